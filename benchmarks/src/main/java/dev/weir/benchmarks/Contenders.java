@@ -110,7 +110,7 @@ INSERT INTO %s SELECT %s FROM source;
     private void create(String table, String properties) throws IOException {
         bench.reader()
                 .sql(
-                        "CREATE EXTERNAL TABLE %s (%s) PARTITIONED BY (dt STRING, %s) STORED AS %s LOCATION '%s' TBLPROPERTIES ('parquet.compression' = 'SNAPPY', 'orc.compress' = 'SNAPPY', %s)"
+                        "CREATE EXTERNAL TABLE %s (%s) PARTITIONED BY (dt STRING, %s) STORED AS %s LOCATION '%s' TBLPROPERTIES (%s)"
                                 .formatted(
                                         table,
                                         String.join(", ", stored()),
@@ -118,6 +118,10 @@ INSERT INTO %s SELECT %s FROM source;
                                         storedAs,
                                         output(table),
                                         properties));
+        // Flink's native writers look for their codec here, and not among the table's properties.
+        bench.reader()
+                .sql("ALTER TABLE %s SET SERDEPROPERTIES ('parquet.compression' = 'SNAPPY', 'orc.compress' = 'SNAPPY')"
+                        .formatted(table));
     }
 
     private List<String> selection() {

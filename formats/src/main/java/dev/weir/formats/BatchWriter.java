@@ -3,7 +3,7 @@ package dev.weir.formats;
 import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
-import dev.weir.formats.orc.OrcBatchWriter;
+import dev.weir.formats.orc.write.OrcBatchWriter;
 import dev.weir.formats.parquet.ParquetBatchWriter;
 import dev.weir.formats.vector.StructVector;
 import java.io.IOException;
@@ -22,11 +22,10 @@ public interface BatchWriter {
      * @param columns those to write, which are the first fields of each batch
      * @param zone on whose wall clock readers should show timestamps
      */
-    static Factory factory(
-            FileFormat format, Compression compression, List<Column> columns, ZoneId zone, long maxFileBytes) {
+    static Factory factory(FileFormat format, Compression compression, List<Column> columns, ZoneId zone) {
         return switch (format) {
             case PARQUET -> ParquetBatchWriter.factory(columns, compression, zone);
-            case ORC -> OrcBatchWriter.factory(columns, compression, zone, maxFileBytes);
+            case ORC -> OrcBatchWriter.factory(columns, compression, zone);
         };
     }
 

@@ -65,7 +65,7 @@ class BatchWriterTest {
         Type.Struct type = (Type.Struct) Type.parse("struct<text:string>");
         Path path = directory.resolve("file");
         BatchWriter writer = BatchWriter.factory(
-                        FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneId.of("Asia/Tokyo"), 1 << 30)
+                        FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneId.of("Asia/Tokyo"))
                 .open(Files.newOutputStream(path));
         List<Object> rows = new ArrayList<>();
         for (int page = 0; page < 40; page++) {

@@ -37,9 +37,20 @@ public final class OrcValues {
     }
 
     public static List<Object> read(Path file, Type.Struct type) throws IOException {
+        return read(file, type, 0);
+    }
+
+    static List<Object> read(Path file, Type.Struct type, long firstRow) throws IOException {
+        return read(file, type, new Reader.Options(), firstRow);
+    }
+
+    static List<Object> read(Path file, Type.Struct type, Reader.Options options, long firstRow) throws IOException {
         List<Object> rows = new ArrayList<>();
         try (Reader reader = open(file);
-                RecordReader batches = reader.rows()) {
+                RecordReader batches = reader.rows(options)) {
+            if (firstRow > 0) {
+                batches.seekToRow(firstRow);
+            }
             VectorizedRowBatch batch = reader.getSchema().createRowBatch();
             while (batches.nextBatch(batch)) {
                 IntStream.range(0, batch.size).forEach(row -> rows.add(struct(type, batch.cols, row)));

@@ -25,7 +25,7 @@ public record SampleFile(Path path, Type.Struct type, List<Object> rows) {
         Compression[] codecs =
                 Stream.of(Compression.values()).filter(format::supports).toArray(Compression[]::new);
         BatchWriter writer = BatchWriter.factory(
-                        format, codecs[random.nextInt(codecs.length)], type.fields(), ZoneOffset.UTC, 1 << 30)
+                        format, codecs[random.nextInt(codecs.length)], type.fields(), ZoneOffset.UTC)
                 .open(new BufferedOutputStream(Files.newOutputStream(path)));
         ValueDecoder decoder =
                 new JsonDecoder(type.fields().stream().map(Field::of).toList(), new Scalars(ZoneOffset.UTC, format));

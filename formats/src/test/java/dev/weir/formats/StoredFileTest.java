@@ -89,7 +89,7 @@ class StoredFileTest {
                         .decode(record, 0, record.length, batch);
             }
             Path path = directory.resolve("file-" + files.indexOf(rows));
-            BatchWriter writer = BatchWriter.factory(format, Compression.NONE, type.fields(), ZoneOffset.UTC, 1 << 30)
+            BatchWriter writer = BatchWriter.factory(format, Compression.NONE, type.fields(), ZoneOffset.UTC)
                     .open(Files.newOutputStream(path));
             writer.write(batch);
             writer.finish();

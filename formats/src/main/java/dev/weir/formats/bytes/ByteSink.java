@@ -44,12 +44,13 @@ public final class ByteSink {
         Bytes.putLong(bytes, at, value);
     }
 
-    public void writeVarInt(int value) {
-        int rest = value;
+    /** Seven bits to a byte, the lowest first, of a value taken as unsigned. */
+    public void writeVarLong(long value) {
+        long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
-            writeByte(rest | 0x80);
+            writeByte((int) rest | 0x80);
         }
-        writeByte(rest);
+        writeByte((int) rest);
     }
 
     public void write(byte[] source, int from, int to) {

@@ -17,6 +17,11 @@ public final class Bytes {
         return (long) LONGS.get(bytes, at);
     }
 
+    /** Eight bytes, with zeros for those that lie beyond the array. */
+    public static long paddedWord(byte[] bytes, int at) {
+        return at <= bytes.length - Long.BYTES ? word(bytes, at) : lastWord(bytes, at);
+    }
+
     public static void putLong(byte[] bytes, int at, long value) {
         LONGS.set(bytes, at, value);
     }
@@ -63,12 +68,13 @@ public final class Bytes {
 
     /** Fewer than eight bytes, with zeros above them. */
     private static long shortWord(byte[] bytes, int from, int length) {
-        if (from <= bytes.length - Long.BYTES) {
-            return word(bytes, from) & ((1L << length * Byte.SIZE) - 1);
-        }
+        return paddedWord(bytes, from) & ((1L << length * Byte.SIZE) - 1);
+    }
+
+    private static long lastWord(byte[] bytes, int from) {
         long word = 0;
-        for (int i = length - 1; i >= 0; i--) {
-            word = word << Byte.SIZE | (bytes[from + i] & 0xFF);
+        for (int i = bytes.length - 1; i >= from; i--) {
+            word = word << Byte.SIZE | (bytes[i] & 0xFF);
         }
         return word;
     }

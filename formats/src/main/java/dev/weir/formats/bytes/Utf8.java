@@ -44,7 +44,8 @@ public final class Utf8 {
                 : Optional.empty();
     }
 
-    private static int characterLength(byte[] bytes, int at, int to) {
+    /** The length of the character beyond ASCII that begins here; 0 if there is no valid one. */
+    public static int characterLength(byte[] bytes, int at, int to) {
         int lead = bytes[at] & 0xFF;
         int length = lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
         if (length == 0 || to - at < length) {
@@ -64,15 +65,13 @@ public final class Utf8 {
         return (value & 0xC0) == 0x80;
     }
 
-    public static void encode(int codePoint, ByteSink out) {
-        if (codePoint < 0x80) {
-            out.writeByte(codePoint);
-            return;
+    /** Returns the position after the character. */
+    public static int encode(int codePoint, byte[] out, int from) {
+        int following = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+        out[from] = (byte) (following == 0 ? codePoint : 0xFF80 >> following | codePoint >> 6 * following);
+        for (int i = 1; i <= following; i++) {
+            out[from + i] = (byte) (0x80 | (codePoint >> 6 * (following - i) & 0x3F));
         }
-        int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-        out.writeByte(0xFF80 >> following | codePoint >> 6 * following);
-        for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-            out.writeByte(0x80 | (codePoint >> shift & 0x3F));
-        }
+        return from + following + 1;
     }
 }

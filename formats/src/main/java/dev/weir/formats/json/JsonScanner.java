@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
+import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.bytes.Utf8;
 
 /** A position in a record, and JSON's syntax from there. After a string or a number it holds that token's bytes. */
@@ -14,8 +15,7 @@ final class JsonScanner {
 
     private static final int MAX_DEPTH = 200;
     private static final int MAX_NESTED_VALUES = 1_000_000;
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
+
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] TRUE = "true".getBytes(UTF_8);
@@ -158,11 +158,29 @@ final class JsonScanner {
         }
     }
 
-    /** Makes the token the text that the last string stands for. */
-    void unescape() throws Rejection {
+    /** Takes the string whose quote comes next. The token is the text that it stands for. */
+    void scanText() throws Rejection {
+        int close = skipPlainText(at + 1);
+        if (close < end && bytes[close] == '"') {
+            setToken(bytes, at + 1, close);
+        } else {
+            close = unescaper.read(bytes, at + 1, end);
+            if (close < 0) {
+                scanString(); // which names any fault of syntax
+                throw halfPair();
+            }
+            setToken(unescaper.text(), 0, unescaper.length());
+        }
+        at = close + 1;
+    }
+
+    /** Makes the token the text that the last key stands for. */
+    void unescapeKey() throws Rejection {
         if (tokenHasEscapes) {
-            ByteSink text = unescaper.unescape(token, tokenFrom, tokenTo);
-            setToken(text.bytes(), 0, text.size());
+            if (unescaper.read(bytes, tokenFrom, end) < 0) {
+                throw halfPair();
+            }
+            setToken(unescaper.text(), 0, unescaper.length());
             tokenHasEscapes = false;
         }
     }
@@ -182,6 +200,10 @@ final class JsonScanner {
                         : "bad JSON: " + problem + ", at byte " + (at - start + 1));
     }
 
+    private Rejection halfPair() {
+        return Rejection.ofValue("holds half of a surrogate pair, which UTF-8 cannot store", token, tokenFrom, tokenTo);
+    }
+
     private void setToken(byte[] array, int from, int to) {
         if (token != array) { // storing a reference costs a write barrier
             token = array;
@@ -192,21 +214,13 @@ final class JsonScanner {
 
     /** The position of the first quote, backslash, control character or byte beyond ASCII, or else the end. */
     private int skipPlainText(int from) {
-        int i = from;
-        for (; i <= end - Long.BYTES; i += Long.BYTES) {
-            long word = Bytes.word(bytes, i);
-            // Each subtraction borrows into the high bit of a byte that it looks for. A borrow may also mark later
-            // bytes, but never an earlier one.
-            long found = (word | (word - ONES * ' ') | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES))
-                    & HIGH_BITS;
-            if (found != 0) {
-                return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+        for (int i = from; i < end; i += Long.BYTES) {
+            int plain = Unescaper.plainLength(Bytes.paddedWord(bytes, i));
+            if (plain < Long.BYTES) {
+                return Math.min(end, i + plain);
             }
         }
-        while (i < end && bytes[i] >= ' ' && bytes[i] != '"' && bytes[i] != '\\') {
-            i++;
-        }
-        return i;
+        return end;
     }
 
     /** The length of the escape, or of the run of characters beyond ASCII, that comes next. */
@@ -280,10 +294,7 @@ final class JsonScanner {
     }
 
     private void skipDigits() throws Rejection {
-        int i = at;
-        while (i < end && bytes[i] >= '0' && bytes[i] <= '9') {
-            i++;
-        }
+        int i = Digits.end(bytes, at, end);
         if (i == at) {
             throw malformed("expected a digit");
         }

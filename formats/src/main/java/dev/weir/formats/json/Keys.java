@@ -109,7 +109,7 @@ final class Keys {
         String spelled = tokenText(scanner);
         String name;
         try {
-            scanner.unescape();
+            scanner.unescapeKey();
             name = tokenText(scanner);
         } catch (Rejection notText) {
             name = spelled; // no column has such a name

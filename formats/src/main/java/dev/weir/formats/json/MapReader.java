@@ -37,7 +37,7 @@ final class MapReader extends ValueReader {
             do {
                 scanner.spend(width);
                 scanner.scanKey();
-                scanner.unescape();
+                scanner.unescapeKey();
                 key.parse(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), keys);
                 if (keys.isNull(entries.size())) {
                     throw Rejection.ofValue("has a key that is empty", "\"\"");

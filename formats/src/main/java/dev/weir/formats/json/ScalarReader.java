@@ -25,8 +25,7 @@ final class ScalarReader extends ValueReader {
     @Override
     void readValue(JsonScanner scanner, Vector vector) throws Rejection {
         if (scanner.peek() == '"') {
-            scanner.scanString();
-            scanner.unescape();
+            scanner.scanText();
             quoted.parse(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), vector);
         } else {
             scanner.scanValue();

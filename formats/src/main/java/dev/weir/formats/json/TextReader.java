@@ -20,8 +20,7 @@ final class TextReader extends ValueReader {
     @Override
     void readValue(JsonScanner scanner, Vector vector) throws Rejection {
         if (scanner.peek() == '"') {
-            scanner.scanString();
-            scanner.unescape();
+            scanner.scanText();
         } else {
             scanner.scanValue();
         }

@@ -1,74 +1,105 @@
 package dev.weir.formats.json;
 
-import dev.weir.formats.Rejection;
-import dev.weir.formats.bytes.ByteSink;
+import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.bytes.Utf8;
-import java.util.HexFormat;
+import java.util.stream.IntStream;
 
-/** JSON's backslash escapes. */
+/** Turns the inside of a JSON string into the text that it stands for. */
 final class Unescaper {
-    private static final String LETTERS = "\"\\/bfnrt";
-    private static final String MEANINGS = "\"\\/\b\f\n\r\t";
     private static final int UNICODE_LENGTH = 6;
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    /** What a backslash makes of each byte, or 0. */
+    private static final byte[] MEANINGS = new byte[256];
+    /** The value of each hexadecimal digit, and -1 for other bytes. */
+    private static final int[] HEX =
+            IntStream.range(0, 256).map(digit -> Character.digit(digit, 16)).toArray();
 
-    private final ByteSink text = new ByteSink();
+    static {
+        String letters = "\"\\/bfnrt";
+        letters.chars().forEach(letter -> MEANINGS[letter] = (byte) "\"\\/\b\f\n\r\t".charAt(letters.indexOf(letter)));
+    }
+
+    private byte[] text = new byte[0];
+    private int length;
+
+    /** How many of eight bytes come before the first quote, backslash, control character or byte beyond ASCII. */
+    static int plainLength(long word) {
+        // Each subtraction borrows into the high bit of a byte that it looks for. A borrow may also mark later
+        // bytes, but never an earlier one.
+        long found = word | (word - ONES * ' ') | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES);
+        return Long.numberOfTrailingZeros(found & HIGH_BITS) / Byte.SIZE;
+    }
 
     /** The length of the escape whose backslash is at {@code at}; 0 if it is not a valid one. */
     static int escapeLength(byte[] bytes, int at, int end) {
-        if (end - at >= UNICODE_LENGTH && bytes[at + 1] == 'u') {
-            return codeUnit(bytes, at) >= 0 ? UNICODE_LENGTH : 0;
-        }
-        return end - at >= 2 && LETTERS.indexOf(bytes[at + 1]) >= 0 ? 2 : 0;
+        return codeUnit(bytes, at, end) >= 0
+                ? UNICODE_LENGTH
+                : end - at >= 2 && MEANINGS[bytes[at + 1] & 0xFF] != 0 ? 2 : 0;
     }
 
-    /** The text of a string whose escapes are all valid. It is good until the next call. */
-    ByteSink unescape(byte[] bytes, int from, int to) throws Rejection {
-        text.truncate(0);
-        int at = from;
-        while (at < to) {
-            int plain = at;
-            while (at < to && bytes[at] != '\\') {
-                at++;
-            }
-            text.write(bytes, plain, at);
-            if (at == to) {
-                break;
-            }
-            if (bytes[at + 1] != 'u') {
-                text.writeByte(MEANINGS.charAt(LETTERS.indexOf(bytes[at + 1])));
-                at += 2;
-                continue;
-            }
-            int codePoint = codePoint(bytes, at, to);
-            if (codePoint < 0) {
-                throw Rejection.ofValue("holds half of a surrogate pair, which UTF-8 cannot store", bytes, from, to);
-            }
-            Utf8.encode(codePoint, text);
-            at += UNICODE_LENGTH * Character.charCount(codePoint);
-        }
+    /** Good until the next call of {@link #read}. */
+    byte[] text() {
         return text;
     }
 
-    /** The character of one Unicode escape or a surrogate pair of them; -1 for half a pair. */
-    private static int codePoint(byte[] bytes, int at, int to) {
-        char first = (char) codeUnit(bytes, at);
-        if (!Character.isSurrogate(first)) {
-            return first;
-        }
-        int next = at + UNICODE_LENGTH;
-        char second = next < to && bytes[next] == '\\' && bytes[next + 1] == 'u' ? (char) codeUnit(bytes, next) : 0;
-        return Character.isSurrogatePair(first, second) ? Character.toCodePoint(first, second) : -1;
+    int length() {
+        return length;
     }
 
-    /** The four hexadecimal digits of the escape at {@code at}; negative if they are not such. */
-    private static int codeUnit(byte[] bytes, int at) {
+    /** Reads up to the closing quote and returns where that is, or -1 if the string is malformed or holds half a surrogate pair. */
+    int read(byte[] bytes, int from, int end) {
+        // No text is longer than its spelling. Whole words are copied, and what was too much is overwritten.
+        if (text.length < end - from + Long.BYTES) {
+            text = new byte[2 * (end - from) + Long.BYTES];
+        }
+        length = 0;
+        int at = from;
+        while (at < end) {
+            long word = Bytes.paddedWord(bytes, at);
+            Bytes.putLong(text, length, word);
+            int taken = (byte) word < 0 ? Utf8.characterLength(bytes, at, end) : plainLength(word);
+            length += taken;
+            if (taken == 0) {
+                taken = bytes[at] == '\\' ? escape(bytes, at, end) : 0;
+                if (taken == 0) {
+                    return bytes[at] == '"' ? at : -1;
+                }
+            }
+            at += taken;
+        }
+        return -1;
+    }
+
+    /** Appends what an escape, or a surrogate pair of them, stands for, and returns its length; 0 if it stands for nothing. */
+    private int escape(byte[] bytes, int at, int end) {
+        if (end - at >= 2 && MEANINGS[bytes[at + 1] & 0xFF] != 0) {
+            text[length++] = MEANINGS[bytes[at + 1] & 0xFF];
+            return 2;
+        }
+        int codePoint = codeUnit(bytes, at, end);
+        if (Character.isSurrogate((char) codePoint)) {
+            char low = (char) codeUnit(bytes, at + UNICODE_LENGTH, end);
+            codePoint = Character.isSurrogatePair((char) codePoint, low)
+                    ? Character.toCodePoint((char) codePoint, low)
+                    : -1;
+        }
+        if (codePoint < 0) {
+            return 0;
+        }
+        length = Utf8.encode(codePoint, text, length);
+        return UNICODE_LENGTH * Character.charCount(codePoint);
+    }
+
+    /** The value of the Unicode escape at {@code at}, or -1 if there is none. */
+    private static int codeUnit(byte[] bytes, int at, int end) {
+        if (end - at < UNICODE_LENGTH || bytes[at] != '\\' || bytes[at + 1] != 'u') {
+            return -1;
+        }
         int value = 0;
         for (int i = at + 2; i < at + UNICODE_LENGTH; i++) {
-            if (!HexFormat.isHexDigit(bytes[i] & 0xFF)) {
-                return -1;
-            }
-            value = value << 4 | HexFormat.fromHexDigit(bytes[i]);
+            value = value << 4 | HEX[bytes[i] & 0xFF];
         }
-        return value;
+        return Math.max(value, -1);
     }
 }

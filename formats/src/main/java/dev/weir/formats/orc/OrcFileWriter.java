@@ -1,6 +1,5 @@
 package dev.weir.formats.orc;
 
-import dev.weir.catalog.schema.Compression;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -16,38 +15,27 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 
-/** ORC's writer on a stream that is already open, and with its memory left to the caller to manage. */
+/** ORC's writer on a stream that is already open, holding one stripe at a time. */
 final class OrcFileWriter {
-    static final long STRIPE_BYTES = 64L << 20;
-
-    private final FSDataOutputStream out;
+    private static final long STRIPE_BYTES = 64L << 20;
     private final Writer writer;
 
     OrcFileWriter(OutputStream stream, OrcFile.WriterOptions options) throws IOException {
-        out = new FSDataOutputStream(stream, null);
+        FSDataOutputStream out = new FSDataOutputStream(stream, null);
         writer = OrcFile.createWriter(
                 new Path("weir"), options.fileSystem(new OneStream(out)).memory(new Unmanaged()));
     }
 
     /** Timestamps are taken as wall-clock times, and marked UTC so that no reader shifts them. */
-    static OrcFile.WriterOptions options(TypeDescription schema, CompressionKind codec, long stripeBytes) {
+    static OrcFile.WriterOptions options(TypeDescription schema, CompressionKind codec) {
         Configuration configuration = new Configuration(false);
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(configuration, 0);
         return OrcFile.writerOptions(configuration)
                 .setSchema(schema)
                 .compress(codec)
-                .stripeSize(stripeBytes)
+                .stripeSize(STRIPE_BYTES)
                 .blockPadding(false)
                 .useUTCTimestamp(true);
-    }
-
-    static CompressionKind codec(Compression compression) {
-        return switch (compression) {
-            case NONE -> CompressionKind.NONE;
-            case SNAPPY -> CompressionKind.SNAPPY;
-            case GZIP -> CompressionKind.ZLIB;
-            case ZSTD -> throw new IllegalArgumentException("this ORC has no Zstandard");
-        };
     }
 
     void addMetadata(String key, ByteBuffer value) {
@@ -56,17 +44,6 @@ final class OrcFileWriter {
 
     void write(VectorizedRowBatch batch) throws IOException {
         writer.addRowBatch(batch);
-    }
-
-    /** The writer has no call for this, but ends its stripe when told that it has no memory. */
-    void endStripe() throws IOException {
-        MemoryManager.Callback limit = (MemoryManager.Callback) writer;
-        limit.checkMemory(0);
-        limit.checkMemory(1);
-    }
-
-    long writtenBytes() {
-        return out.getPos();
     }
 
     void finish() throws IOException {

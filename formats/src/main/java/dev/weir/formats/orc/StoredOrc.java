@@ -77,10 +77,10 @@ public final class StoredOrc implements StoredFile {
 
     @Override
     public Merge beginMerge(OutputStream out, @Nullable Compression compression) throws IOException {
-        CompressionKind codec = compression == null ? reader.getCompressionKind() : OrcFileWriter.codec(compression);
+        CompressionKind codec = compression == null ? reader.getCompressionKind() : OrcCodecs.of(compression);
         OrcFileWriter file = new OrcFileWriter(
                 out,
-                OrcFileWriter.options(reader.getSchema(), codec, OrcFileWriter.STRIPE_BYTES)
+                OrcFileWriter.options(reader.getSchema(), codec)
                         .setProlepticGregorian(reader.writerUsedProlepticGregorian()));
         metadata.forEach(file::addMetadata);
         OrcHash hash = new OrcHash();

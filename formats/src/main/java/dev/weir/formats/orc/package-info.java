@@ -1,4 +1,4 @@
-/** ORC, through its own library, which already takes whole columns. */
+/** Reads and merges the ORC files of any writer, through ORC's own library. */
 @NullMarked
 package dev.weir.formats.orc;
 

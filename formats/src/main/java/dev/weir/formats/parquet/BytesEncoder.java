@@ -3,8 +3,8 @@ package dev.weir.formats.parquet;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.vector.BytesVector;
+import dev.weir.formats.vector.Dictionary;
 import dev.weir.formats.vector.Vector;
-import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.ColumnOrder;
@@ -61,7 +61,7 @@ final class BytesEncoder implements ValueEncoder {
         }
         int at = out.claim(Math.toIntExact(plainBytes(values, count)));
         for (int row = 0; row < count; row++) {
-            int length = values.end(row) - values.start(row);
+            int length = values.length(row);
             Bytes.putInt(out.bytes(), at, length);
             System.arraycopy(values.bytes(), values.start(row), out.bytes(), at + Integer.BYTES, length);
             at += Integer.BYTES + length;
@@ -89,10 +89,10 @@ final class BytesEncoder implements ValueEncoder {
         for (int i = 1; i < count; i++) {
             int row = rows == null ? i : rows[i];
             long rank = rank(values, row);
-            if (rank < leastRank || (rank == leastRank && compare(values, row, least) < 0)) {
+            if (rank < leastRank || (rank == leastRank && values.compare(row, least) < 0)) {
                 least = row;
                 leastRank = rank;
-            } else if (rank > greatestRank || (rank == greatestRank && compare(values, row, greatest) > 0)) {
+            } else if (rank > greatestRank || (rank == greatestRank && values.compare(row, greatest) > 0)) {
                 greatest = row;
                 greatestRank = rank;
             }
@@ -106,18 +106,8 @@ final class BytesEncoder implements ValueEncoder {
         return order == Order.SIGNED ? prefix : prefix ^ Long.MIN_VALUE;
     }
 
-    private static int compare(BytesVector values, int row, int other) {
-        return Arrays.compareUnsigned(
-                values.bytes(),
-                values.start(row),
-                values.end(row),
-                values.bytes(),
-                values.start(other),
-                values.end(other));
-    }
-
     /** Marked as reused, so that the statistics copy what they keep. */
     private static Binary binary(BytesVector values, int row) {
-        return Binary.fromReusedByteArray(values.bytes(), values.start(row), values.end(row) - values.start(row));
+        return Binary.fromReusedByteArray(values.bytes(), values.start(row), values.length(row));
     }
 }

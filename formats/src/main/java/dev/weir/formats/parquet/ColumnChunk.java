@@ -2,6 +2,7 @@ package dev.weir.formats.parquet;
 
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
+import dev.weir.formats.vector.Dictionary;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;

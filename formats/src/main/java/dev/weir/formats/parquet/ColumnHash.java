@@ -29,7 +29,7 @@ final class ColumnHash {
         if (page.values() instanceof BytesVector values) {
             bytes.update(values.bytes(), 0, values.start(count));
             for (int row = 0; row < count; row++) {
-                numbers.add(values.end(row) - values.start(row));
+                numbers.add(values.length(row));
             }
         } else {
             long[] values = ((LongVector) page.values()).values();

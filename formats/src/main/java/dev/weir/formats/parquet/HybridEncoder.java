@@ -38,7 +38,7 @@ final class HybridEncoder {
     }
 
     static void run(int value, int count, int bitWidth, ByteSink out) {
-        out.writeVarInt(count << 1);
+        out.writeVarLong(count << 1);
         out.writeFixed(value, (bitWidth + 7) / Byte.SIZE);
     }
 
@@ -47,7 +47,7 @@ final class HybridEncoder {
         for (int start = from; start < to; start += MAX_PACKED) {
             int end = Math.min(to, start + MAX_PACKED);
             int groups = (end - start + GROUP - 1) / GROUP;
-            out.writeVarInt(groups << 1 | 1);
+            out.writeVarLong(groups << 1 | 1);
             int at = out.claim(groups * bitWidth);
             byte[] bytes = out.bytes();
             long pending = 0;

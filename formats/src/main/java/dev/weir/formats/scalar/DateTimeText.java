@@ -1,5 +1,6 @@
 package dev.weir.formats.scalar;
 
+import dev.weir.formats.bytes.Digits;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -92,13 +93,11 @@ final class DateTimeText {
 
     private boolean fraction() {
         int start = at;
-        while (at < end && text[at] >= '0' && text[at] <= '9') {
-            at++;
-        }
+        at = Digits.end(text, at, end);
         if (at == start || at - start > NANO_DIGITS) {
             return false;
         }
-        nano = (int) (Numbers.digits(text, start, at) * Numbers.powerOfTen(NANO_DIGITS - (at - start)));
+        nano = (int) (Digits.value(text, start, at) * Numbers.powerOfTen(NANO_DIGITS - (at - start)));
         return true;
     }
 

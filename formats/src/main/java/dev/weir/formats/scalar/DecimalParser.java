@@ -2,6 +2,7 @@ package dev.weir.formats.scalar;
 
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
@@ -45,13 +46,10 @@ final class DecimalParser implements ScalarParser {
     private long plainUnscaled(byte[] text, int from, int to) {
         boolean negative = text[from] == '-';
         int start = negative ? from + 1 : from;
-        int point = start;
-        while (point < to && text[point] != '.') {
-            point++;
-        }
+        int point = Digits.end(text, start, to);
         int fractionDigits = Math.max(0, to - point - 1);
-        long whole = Numbers.digits(text, start, point);
-        long fraction = point == to ? 0 : Numbers.digits(text, point + 1, to);
+        long whole = Digits.value(text, start, point);
+        long fraction = point == to ? 0 : text[point] == '.' ? Digits.value(text, point + 1, to) : -1;
         if (whole < 0
                 || fraction < 0
                 || fractionDigits > type.scale()

@@ -2,6 +2,7 @@ package dev.weir.formats.scalar;
 
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
 import java.math.BigDecimal;
@@ -37,8 +38,8 @@ final class IntegerParser implements ScalarParser {
 
     private long parseUnusual(byte[] text, int from, int to) throws Rejection {
         // Ids of 19 digits are common, and all but the last digit can be read the quick way.
-        long tens = to - from > 2 ? Numbers.digits(text, from, to - 1) : -1;
-        long ones = Numbers.digits(text, to - 1, to);
+        long tens = to - from > 2 ? Digits.value(text, from, to - 1) : -1;
+        long ones = Digits.value(text, to - 1, to);
         if (tens >= 0 && tens < Long.MAX_VALUE / 10 && ones >= 0) {
             return tens * 10 + ones;
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.bytes.Digits;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 
@@ -12,11 +13,8 @@ final class Numbers {
     /** Says that the text is not a plain number of few enough digits. No such number has this value. */
     static final long NOT_PLAIN = Long.MIN_VALUE;
 
-    /** Any number of this many digits fits a long. */
-    static final int PLAIN_DIGITS = 18;
-
     private static final long[] POWERS_OF_TEN =
-            LongStream.iterate(1, power -> power * 10).limit(PLAIN_DIGITS + 1).toArray();
+            LongStream.iterate(1, power -> power * 10).limit(Digits.MOST + 1).toArray();
     private static final int MAX_LENGTH = 1000;
     private static final int MAX_DIGITS = 100;
 
@@ -29,24 +27,8 @@ final class Numbers {
     /** The value of an optional minus and digits, or {@link #NOT_PLAIN}. */
     static long plain(byte[] text, int from, int to) {
         boolean negative = from < to && text[from] == '-';
-        long magnitude = digits(text, negative ? from + 1 : from, to);
+        long magnitude = Digits.value(text, negative ? from + 1 : from, to);
         return magnitude < 0 ? NOT_PLAIN : negative ? -magnitude : magnitude;
-    }
-
-    /** The value of 1 to 18 digits, or else -1. */
-    static long digits(byte[] text, int from, int to) {
-        if (from >= to || to - from > PLAIN_DIGITS) {
-            return -1;
-        }
-        long value = 0;
-        for (int i = from; i < to; i++) {
-            int digit = text[i] - '0';
-            if (digit < 0 || digit > 9) {
-                return -1;
-            }
-            value = value * 10 + digit;
-        }
-        return value;
     }
 
     /**

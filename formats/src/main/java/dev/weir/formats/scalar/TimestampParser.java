@@ -4,6 +4,7 @@ import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
 import java.math.BigDecimal;
@@ -100,7 +101,7 @@ final class TimestampParser implements ScalarParser {
         if (length != 8 && length != 14 && length != 17) {
             return false;
         }
-        int date = (int) Numbers.digits(text, from, from + 8);
+        int date = (int) Digits.value(text, from, from + 8);
         return date >= 1900_00_00
                 && date < 2100_00_00
                 && DateTimeText.isDate(date / 10_000, date / 100 % 100, date % 100);

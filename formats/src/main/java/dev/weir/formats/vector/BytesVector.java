@@ -37,8 +37,17 @@ public final class BytesVector extends Vector {
         return offsets[row + 1];
     }
 
+    public int length(int row) {
+        return end(row) - start(row);
+    }
+
+    /** Orders two rows by their bytes, taken as unsigned. */
+    public int compare(int row, int other) {
+        return Arrays.compareUnsigned(bytes, start(row), end(row), bytes, start(other), end(other));
+    }
+
     public String text(int row) {
-        return new String(bytes, start(row), end(row) - start(row), UTF_8);
+        return new String(bytes, start(row), length(row), UTF_8);
     }
 
     @Override

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class OpenPartition {
     private static final int BATCH_ROWS = 8192;
     private static final long BATCH_BYTES = 4L << 20;
+    /** A wide table gets larger batches, since a page of few values shows too little to choose its encoding by. */
+    private static final long BATCH_BYTES_PER_COLUMN = 256 << 10;
 
     /** A row group smaller than this is not worth keeping its file open for. */
     private static final long SMALLEST_ROW_GROUP = 1L << 20;
@@ -34,7 +36,8 @@ final class OpenPartition {
         this.files = files;
         this.partition = partition;
         this.period = period;
-        this.maxBatchBytes = Math.min(BATCH_BYTES, files.maxFileBytes() / 8);
+        this.maxBatchBytes =
+                Math.min(Math.max(BATCH_BYTES, BATCH_BYTES_PER_COLUMN * files.width()), files.maxFileBytes() / 8);
         files.budget().add(this);
     }
 

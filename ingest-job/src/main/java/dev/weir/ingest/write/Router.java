@@ -159,7 +159,7 @@ final class Router {
         for (int i = 0; i < moved.size(); i++) {
             Vector values = batch.field(firstMovedField + i);
             if (values instanceof BytesVector text) {
-                key.writeVarInt(text.end(row) - text.start(row));
+                key.writeVarLong(text.length(row));
                 key.write(text.bytes(), text.start(row), text.end(row));
             } else {
                 key.writeByte(values.isNull(row) ? 0 : 1);

@@ -1,12 +1,13 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
+import dev.weir.catalog.schema.Type;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.formats.vector.Vector;
 import dev.weir.ingest.commit.Destination;
 import java.io.IOException;
 import java.util.List;
@@ -38,13 +39,9 @@ final class StagedFiles {
         this.budget = budget;
         this.format = format;
         this.batchColumns = batchColumns;
-        TableSpec table = destination.spec();
+
         this.writers = BatchWriter.factory(
-                format,
-                compression,
-                fileColumns,
-                table.timeZone(),
-                table.commit().maxFileBytes());
+                format, compression, fileColumns, destination.spec().timeZone());
     }
 
     Budget budget() {
@@ -53,6 +50,11 @@ final class StagedFiles {
 
     long maxFileBytes() {
         return destination.spec().commit().maxFileBytes();
+    }
+
+    /** How many columns there are, with the fields of structs. */
+    int width() {
+        return Vector.width(new Type.Struct(batchColumns));
     }
 
     StructVector newBatch() {

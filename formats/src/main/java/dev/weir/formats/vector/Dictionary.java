@@ -1,24 +1,21 @@
-package dev.weir.formats.parquet;
+package dev.weir.formats.vector;
 
 import dev.weir.formats.bytes.Bytes;
-import dev.weir.formats.vector.BytesVector;
-import dev.weir.formats.vector.LongVector;
-import dev.weir.formats.vector.Vector;
 
 /** The distinct values of a column chunk, numbered in the order in which they came. */
-abstract sealed class Dictionary {
+public abstract sealed class Dictionary {
     private static final int EMPTY = 0;
 
     /** Open addressing. A slot holds a value's hash above its id plus one. */
     private long[] slots = new long[64];
 
     /** The values by id. */
-    abstract Vector entries();
+    public abstract Vector entries();
 
     /** Looks up or adds {@code values[from, to)}, and writes their ids to the same places in {@code ids}. */
-    abstract void encode(Vector values, int from, int to, int[] ids);
+    public abstract void encode(Vector values, int from, int to, int[] ids);
 
-    final long allocatedBytes() {
+    public final long allocatedBytes() {
         return entries().allocatedBytes() + (long) slots.length * Long.BYTES;
     }
 
@@ -63,16 +60,16 @@ abstract sealed class Dictionary {
         }
     }
 
-    static final class OfLongs extends Dictionary {
+    public static final class OfLongs extends Dictionary {
         private final LongVector entries = new LongVector();
 
         @Override
-        Vector entries() {
+        public LongVector entries() {
             return entries;
         }
 
         @Override
-        void encode(Vector vector, int from, int to, int[] ids) {
+        public void encode(Vector vector, int from, int to, int[] ids) {
             long[] values = ((LongVector) vector).values();
             for (int row = from; row < to; row++) {
                 ids[row] = idOf(values[row]);
@@ -93,29 +90,29 @@ abstract sealed class Dictionary {
         }
     }
 
-    static final class OfBytes extends Dictionary {
+    public static final class OfBytes extends Dictionary {
         private final BytesVector entries = new BytesVector();
 
         @Override
-        Vector entries() {
+        public BytesVector entries() {
             return entries;
         }
 
         @Override
-        void encode(Vector vector, int from, int to, int[] ids) {
+        public void encode(Vector vector, int from, int to, int[] ids) {
             BytesVector values = (BytesVector) vector;
             for (int row = from; row < to; row++) {
                 ids[row] = idOf(values.bytes(), values.start(row), values.end(row));
             }
         }
 
-        private int idOf(byte[] bytes, int from, int to) {
+        public int idOf(byte[] bytes, int from, int to) {
             int hash = Bytes.hash(bytes, from, to);
             int slot = firstSlot(hash);
             for (; !isEmpty(slot); slot = nextSlot(slot)) {
                 int id = candidate(slot, hash);
                 if (id >= 0
-                        && entries.end(id) - entries.start(id) == to - from
+                        && entries.length(id) == to - from
                         && Bytes.equal(entries.bytes(), entries.start(id), bytes, from, to - from)) {
                     return id;
                 }

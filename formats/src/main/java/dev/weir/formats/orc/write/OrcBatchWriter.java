@@ -1,0 +1,108 @@
+package dev.weir.formats.orc.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.catalog.schema.Column;
+import dev.weir.catalog.schema.Compression;
+import dev.weir.catalog.schema.Type;
+import dev.weir.formats.BatchWriter;
+import dev.weir.formats.scalar.WallClock;
+import dev.weir.formats.vector.StructVector;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers batches in a stripe, and writes that when it is large enough. */
+public final class OrcBatchWriter implements BatchWriter {
+    private static final long STRIPE_BYTES = 64L << 20;
+
+    private final OutputStream out;
+    private final TypeDescription schema;
+    private final WallClock clock;
+    private final Workspace workspace;
+    private final List<Stripe.Written> stripes = new ArrayList<>();
+    private @Nullable Stripe open;
+    private long writtenBytes = OrcFile.MAGIC.length();
+
+    private OrcBatchWriter(OutputStream out, TypeDescription schema, WallClock clock, Workspace workspace)
+            throws IOException {
+        this.out = out;
+        this.schema = schema;
+        this.clock = clock;
+        this.workspace = workspace;
+        out.write(OrcFile.MAGIC.getBytes(UTF_8));
+    }
+
+    public static BatchWriter.Factory factory(List<Column> columns, Compression compression, ZoneId zone) {
+        TypeDescription schema = schema(new Type.Struct(columns));
+        WallClock clock = new WallClock(zone);
+        Workspace workspace = new Workspace(compression);
+        return out -> new OrcBatchWriter(out, schema, clock, workspace);
+    }
+
+    @Override
+    public void write(StructVector batch) throws IOException {
+        if (batch.size() == 0) {
+            return;
+        }
+        if (open == null) {
+            open = new Stripe(schema, clock, workspace);
+        }
+        open.add(batch);
+        if (open.heapBytes() >= STRIPE_BYTES) {
+            flush();
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (open != null) {
+            Stripe.Written stripe = open.writeTo(out, writtenBytes);
+            stripes.add(stripe);
+            writtenBytes += stripe.place().getIndexLength()
+                    + stripe.place().getDataLength()
+                    + stripe.place().getFooterLength();
+            open = null;
+        }
+    }
+
+    @Override
+    public long fileBytes() {
+        return writtenBytes + (open == null ? 0 : open.fileBytes());
+    }
+
+    @Override
+    public long bufferedBytes() {
+        return open == null ? 0 : open.heapBytes();
+    }
+
+    @Override
+    public void finish() throws IOException {
+        flush();
+        OrcTail.write(schema, stripes, writtenBytes, workspace, out);
+        out.close();
+    }
+
+    private static TypeDescription schema(Type type) {
+        if (type instanceof Type.Struct struct) {
+            TypeDescription fields = TypeDescription.createStruct();
+            struct.fields().forEach(field -> fields.addField(field.name(), schema(field.type())));
+            return fields;
+        }
+        if (type instanceof Type.ArrayOf array) {
+            return TypeDescription.createList(schema(array.element()));
+        }
+        if (type instanceof Type.MapOf map) {
+            return TypeDescription.createMap(schema(map.key()), schema(map.value()));
+        }
+        if (type instanceof Type.Decimal decimal) {
+            return TypeDescription.createDecimal().withScale(decimal.scale()).withPrecision(decimal.precision());
+        }
+        return TypeDescription.fromString(type.toString());
+    }
+}

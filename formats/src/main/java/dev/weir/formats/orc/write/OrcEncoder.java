@@ -1,0 +1,25 @@
+package dev.weir.formats.orc.write;
+
+import dev.weir.formats.vector.Vector;
+import java.io.IOException;
+import java.util.List;
+import org.apache.orc.OrcProto;
+import org.apache.orc.impl.ColumnStatisticsImpl;
+
+/** What differs between the types of columns. An instance serves one column of one stripe. */
+interface OrcEncoder {
+    /** Takes one or more rows of a vector, none of them null, in rising order. */
+    void write(Vector vector, int[] rows, ColumnStatisticsImpl statistics) throws IOException;
+
+    /** In the order in which the index lists their positions. */
+    List<OrcStream> streams();
+
+    /** Called after the last row. The streams may change with it. */
+    default OrcProto.ColumnEncoding.Builder settle() throws IOException {
+        return encoding(OrcProto.ColumnEncoding.Kind.DIRECT_V2);
+    }
+
+    static OrcProto.ColumnEncoding.Builder encoding(OrcProto.ColumnEncoding.Kind kind) {
+        return OrcProto.ColumnEncoding.newBuilder().setKind(kind);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.weir.formats.orc.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.formats.vector.BytesVector;
+import dev.weir.formats.vector.Vector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.orc.OrcProto;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ColumnStatisticsImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Text, through a dictionary until that proves useless. Then all of the stripe's values are stored as they are. */
+final class TextEncoder implements OrcEncoder {
+    /** The dictionary is judged each time this many values have come. */
+    private static final int SAMPLE = 2048;
+    /** After so many, or at the end, it must have spared a fifth of them, which is also the library's rule. */
+    private static final int TRIAL = 10_000;
+
+    private final TypeDescription type;
+    private final SliceStream direct;
+    private @Nullable DictionaryStream dictionary;
+
+    TextEncoder(TypeDescription type, Workspace workspace) {
+        this.type = type;
+        this.direct = new SliceStream(OrcProto.Stream.Kind.DATA, workspace);
+        this.dictionary = new DictionaryStream(workspace);
+    }
+
+    @Override
+    public void write(Vector vector, int[] rows, ColumnStatisticsImpl statistics) throws IOException {
+        if (type.getCategory() == TypeDescription.Category.CHAR) {
+            writeText(padded((BytesVector) vector, rows), OrcColumn.range(0, rows.length), statistics);
+        } else {
+            writeText((BytesVector) vector, rows, statistics);
+        }
+    }
+
+    @Override
+    public List<OrcStream> streams() {
+        return List.of(dictionary == null ? direct : dictionary);
+    }
+
+    @Override
+    public OrcProto.ColumnEncoding.Builder settle() throws IOException {
+        if (dictionary != null && !spares(dictionary, 5)) {
+            abandon(dictionary);
+        }
+        return dictionary == null
+                ? OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DIRECT_V2)
+                : OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DICTIONARY_V2)
+                        .setDictionarySize(dictionary.entries().size());
+    }
+
+    private void writeText(BytesVector values, int[] rows, ColumnStatisticsImpl statistics) throws IOException {
+        int done = 0;
+        while (dictionary != null && done < rows.length) {
+            int[] sample = Arrays.copyOfRange(rows, done, Math.min(rows.length, done + SAMPLE));
+            dictionary.write(values, sample, statistics);
+            done += sample.length;
+            if (dictionary.count() >= SAMPLE && !spares(dictionary, dictionary.count() < TRIAL ? 256 : 5)) {
+                abandon(dictionary);
+            }
+        }
+        if (done < rows.length) {
+            int[] rest = Arrays.copyOfRange(rows, done, rows.length);
+            direct.write(values, rest);
+            for (int row : rest) {
+                statistics.updateString(values.bytes(), values.start(row), values.length(row), 1);
+            }
+        }
+    }
+
+    /** Whether more than one value in so many was a repeat. */
+    private static boolean spares(DictionaryStream tried, int oneIn) {
+        return tried.count() - tried.entries().size() > tried.count() / oneIn;
+    }
+
+    private void abandon(DictionaryStream tried) throws IOException {
+        for (int[] ids : tried.groups()) {
+            direct.mark();
+            direct.write(tried.entries(), ids);
+        }
+        dictionary = null;
+    }
+
+    /** ORC stores a CHAR with its spaces, and readers compare the statistics with such values. */
+    private BytesVector padded(BytesVector values, int[] rows) {
+        BytesVector padded = new BytesVector();
+        for (int row : rows) {
+            String text = values.text(row);
+            padded.append(
+                    (text + " ".repeat(type.getMaxLength() - text.codePointCount(0, text.length()))).getBytes(UTF_8));
+        }
+        return padded;
+    }
+}

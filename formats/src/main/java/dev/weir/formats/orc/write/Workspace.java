@@ -1,0 +1,73 @@
+package dev.weir.formats.orc.write;
+
+import dev.weir.catalog.schema.Compression;
+import dev.weir.formats.bytes.ByteSink;
+import dev.weir.formats.orc.OrcCodecs;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.zip.Deflater;
+import org.apache.orc.OrcProto;
+import org.xerial.snappy.Snappy;
+
+/** What all the streams of one thread share: their codec, and the buffers in which values are encoded and compressed. */
+final class Workspace {
+    /** The most bytes that are compressed together. */
+    static final int CHUNK_BYTES = 64 << 10;
+
+    private static final int HEADER_BYTES = 3;
+
+    private final OrcProto.CompressionKind codec;
+    private final ByteSink encoded = new ByteSink();
+    private final byte[] compressed = new byte[Snappy.maxCompressedLength(CHUNK_BYTES)];
+
+    Workspace(Compression compression) {
+        codec = OrcProto.CompressionKind.valueOf(OrcCodecs.of(compression).name());
+    }
+
+    OrcProto.CompressionKind codec() {
+        return codec;
+    }
+
+    boolean compresses() {
+        return codec != OrcProto.CompressionKind.NONE;
+    }
+
+    /** The buffer for encoded values, emptied. */
+    ByteSink newBuffer() {
+        encoded.truncate(0);
+        return encoded;
+    }
+
+    /** A chunk as it is stored: behind its length, and compressed if that makes it shorter. */
+    byte[] chunk(byte[] raw, int length) throws IOException {
+        if (!compresses()) {
+            return Arrays.copyOf(raw, length);
+        }
+        int shrunk = codec == OrcProto.CompressionKind.SNAPPY
+                ? Snappy.compress(raw, 0, length, compressed, 0)
+                : deflate(raw, length);
+        boolean isRaw = shrunk >= length;
+        int stored = Math.min(shrunk, length);
+        int header = stored << 1 | (isRaw ? 1 : 0);
+        return ByteBuffer.allocate(HEADER_BYTES + stored)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putShort((short) header)
+                .put((byte) (header >>> Short.SIZE))
+                .put(isRaw ? raw : compressed, 0, stored)
+                .array();
+    }
+
+    private int deflate(byte[] raw, int length) {
+        Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, /* nowrap= */ true);
+        try {
+            deflater.setInput(raw, 0, length);
+            deflater.finish();
+            int size = deflater.deflate(compressed);
+            return deflater.finished() ? size : length;
+        } finally {
+            deflater.end();
+        }
+    }
+}
