@@ -37,9 +37,16 @@ final class Bench implements AutoCloseable {
         kafka = new Kafka(broker.address(), Map.of());
     }
 
-    /** What every contender's Java is given. */
+    /** What every contender's Java is given. The compiler's thresholds are those of Weir's launcher, and help the peers too. */
     static List<String> javaOptions(String heap) {
-        return List.of("-Xmx" + heap, "-XX:+UseParallelGC", "-Duser.timezone=UTC");
+        return List.of(
+                "-Xmx" + heap,
+                "-XX:+UseParallelGC",
+                "-Duser.timezone=UTC",
+                "-XX:Tier4InvocationThreshold=100000",
+                "-XX:Tier4MinInvocationThreshold=12000",
+                "-XX:Tier4CompileThreshold=300000",
+                "-XX:Tier4BackEdgeThreshold=400000");
     }
 
     Path directory() {

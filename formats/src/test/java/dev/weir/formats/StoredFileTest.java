@@ -2,6 +2,7 @@ package dev.weir.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.catalog.pipeline.Field;
 import dev.weir.catalog.schema.Compression;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -124,6 +126,31 @@ class StoredFileTest {
                     .isOne();
             assertThat(reader.getFileMetaData().getKeyValueMetaData()).containsEntry("writer.time.zone", "Z");
         }
+    }
+
+    @Test
+    void aDamagedParquetFileIsRefusedWithItsCause() throws Exception {
+        Samples samples = new Samples(5);
+        Type.Struct type = (Type.Struct) Type.parse("struct<a:bigint,b:array<string>>");
+        Path file = SampleFile.write(directory.resolve("whole"), FileFormat.PARQUET, type, samples, 400)
+                .path();
+        byte[] whole = Files.readAllBytes(file);
+        Path damaged = directory.resolve("damaged");
+
+        Files.write(damaged, Arrays.copyOf(whole, whole.length - 1));
+        assertThatThrownBy(() -> scan(damaged)).hasMessageContaining("cut short");
+
+        byte[] changed = whole.clone();
+        try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+            changed[(int) reader.getRowGroups().get(0).getColumns().get(1).getStartingPos() - 1] ^= 1;
+        }
+        Files.write(damaged, changed);
+        assertThatThrownBy(() -> scan(damaged)).hasMessageContaining("bytes have changed");
+
+        changed = whole.clone();
+        changed[whole.length - 6] = 0x7F;
+        Files.write(damaged, changed);
+        assertThatThrownBy(() -> scan(damaged)).hasMessageContaining("bytes that it does not have");
     }
 
     /** The same rows as parquet-java writes them, in either page version and any of its encodings. */

@@ -72,6 +72,9 @@ public final class Bytes {
     }
 
     private static long lastWord(byte[] bytes, int from) {
+        if (from < bytes.length && bytes.length >= Long.BYTES) {
+            return word(bytes, bytes.length - Long.BYTES) >>> (from + Long.BYTES - bytes.length) * Byte.SIZE;
+        }
         long word = 0;
         for (int i = bytes.length - 1; i >= from; i--) {
             word = word << Byte.SIZE | (bytes[i] & 0xFF);

@@ -1,7 +1,5 @@
 package dev.weir.formats.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
@@ -16,10 +14,10 @@ final class JsonScanner {
     private static final int MAX_DEPTH = 200;
     private static final int MAX_NESTED_VALUES = 1_000_000;
 
-    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
-    private static final byte[] NULL = "null".getBytes(UTF_8);
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
+    private static final Literal BYTE_ORDER_MARK = Literal.of("\uFEFF");
+    private static final Literal NULL = Literal.of("null");
+    private static final Literal TRUE = Literal.of("true");
+    private static final Literal FALSE = Literal.of("false");
 
     private final Unescaper unescaper = new Unescaper();
     private byte[] bytes = new byte[0];
@@ -99,10 +97,10 @@ final class JsonScanner {
     }
 
     /** Takes these exact bytes if they come next. */
-    boolean accept(byte[] expected) {
-        boolean found = end - at >= expected.length && Bytes.equal(bytes, at, expected, 0, expected.length);
+    boolean accept(Literal expected) {
+        boolean found = end - at >= expected.length() && expected.isAt(bytes, at);
         if (found) {
-            at += expected.length;
+            at += expected.length();
         }
         return found;
     }

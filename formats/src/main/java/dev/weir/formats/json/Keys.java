@@ -29,12 +29,15 @@ final class Keys {
         /** With its quotes and colon. */
         private final byte[] spelling;
 
+        private final Literal literal;
+
         private final int field;
         private final UnknownKeys.@Nullable Count count;
         private @Nullable Key follower;
 
         private Key(byte[] spelling, int field, UnknownKeys.@Nullable Count count) {
             this.spelling = spelling;
+            this.literal = new Literal(spelling);
             this.field = field;
             this.count = count;
         }
@@ -76,7 +79,7 @@ final class Keys {
     /** Takes a key and its colon. */
     Key read(JsonScanner scanner, Key previous) throws Rejection {
         Key expected = previous.follower;
-        if (expected != null && scanner.peek() == '"' && scanner.accept(expected.spelling)) {
+        if (expected != null && scanner.peek() == '"' && scanner.accept(expected.literal)) {
             return expected;
         }
         scanner.scanKey();

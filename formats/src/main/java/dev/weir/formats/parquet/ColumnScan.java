@@ -3,15 +3,11 @@ package dev.weir.formats.parquet;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
 
 /** Decodes the chunks of one leaf column, and cuts their rows into pages of a good size, however they were stored. */
 final class ColumnScan {
@@ -41,17 +37,28 @@ final class ColumnScan {
     }
 
     /** Reads a chunk, and returns how many rows it held. */
-    long read(PageReader chunk) throws IOException {
+    long read(StoredPages chunk, long chunkSlots) throws IOException {
         dictionary.truncate(0);
-        DictionaryPage entries = chunk.readDictionaryPage();
-        if (entries != null) {
-            PageValues.ofPlain(column.getPrimitiveType(), buffer(entries.getBytes()))
-                    .appendTo(dictionary, entries.getDictionarySize());
-        }
         long chunkRows = 0;
-        for (DataPage page = chunk.readPage(); page != null; page = chunk.readPage()) {
-            chunkRows += take(
-                    page instanceof DataPageV1 first ? open(first) : open((DataPageV2) page), page.getValueCount());
+        for (long left = chunkSlots; left > 0; ) {
+            PageHeader page = chunk.next();
+            switch (page.getType()) {
+                case DICTIONARY_PAGE ->
+                    PageValues.ofPlain(column.getPrimitiveType(), chunk.expanded(0))
+                            .appendTo(
+                                    dictionary, page.getDictionary_page_header().getNum_values());
+                case DATA_PAGE -> {
+                    DataPageHeader data = page.getData_page_header();
+                    chunkRows += take(open(data, chunk), data.getNum_values());
+                    left -= data.getNum_values();
+                }
+                case DATA_PAGE_V2 -> {
+                    DataPageHeaderV2 data = page.getData_page_header_v2();
+                    chunkRows += take(open(data, chunk, page.getCompressed_page_size()), data.getNum_values());
+                    left -= data.getNum_values();
+                }
+                case INDEX_PAGE -> {}
+            }
         }
         return chunkRows;
     }
@@ -68,17 +75,25 @@ final class ColumnScan {
         }
     }
 
-    private PageValues open(DataPageV1 page) throws IOException {
-        ByteBuffer bytes = buffer(page.getBytes());
-        repetition.decodePrefixed(bytes, page.getRlEncoding(), page.getValueCount());
-        definition.decodePrefixed(bytes, page.getDlEncoding(), page.getValueCount());
-        return valuesOf(page.getValueEncoding(), bytes, page.getValueCount());
+    private PageValues open(DataPageHeader page, StoredPages chunk) throws IOException {
+        ByteBuffer bytes = chunk.expanded(0);
+        repetition.decodePrefixed(
+                bytes, Encoding.valueOf(page.getRepetition_level_encoding().name()), page.getNum_values());
+        definition.decodePrefixed(
+                bytes, Encoding.valueOf(page.getDefinition_level_encoding().name()), page.getNum_values());
+        return valuesOf(Encoding.valueOf(page.getEncoding().name()), bytes, page.getNum_values());
     }
 
-    private PageValues open(DataPageV2 page) throws IOException {
-        repetition.decode(buffer(page.getRepetitionLevels()), page.getValueCount());
-        definition.decode(buffer(page.getDefinitionLevels()), page.getValueCount());
-        return valuesOf(page.getDataEncoding(), buffer(page.getData()), page.getValueCount());
+    /** In version 2 the levels are never compressed. */
+    private PageValues open(DataPageHeaderV2 page, StoredPages chunk, int end) throws IOException {
+        int definitionFrom = page.getRepetition_levels_byte_length();
+        int valuesFrom = definitionFrom + page.getDefinition_levels_byte_length();
+        repetition.decode(chunk.raw(0, definitionFrom), page.getNum_values());
+        definition.decode(chunk.raw(definitionFrom, valuesFrom), page.getNum_values());
+        return valuesOf(
+                Encoding.valueOf(page.getEncoding().name()),
+                page.isIs_compressed() ? chunk.expanded(valuesFrom) : chunk.raw(valuesFrom, end),
+                page.getNum_values());
     }
 
     private PageValues valuesOf(Encoding encoding, ByteBuffer bytes, int pageSlots) throws IOException {
@@ -122,10 +137,5 @@ final class ColumnScan {
             pageRows += begun;
         }
         return pageRows;
-    }
-
-    @SuppressWarnings("deprecation") // its successor wants an allocator, and these bytes are on the heap already
-    private static ByteBuffer buffer(BytesInput bytes) throws IOException {
-        return bytes.toByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     }
 }

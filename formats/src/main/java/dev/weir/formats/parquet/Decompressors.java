@@ -21,9 +21,12 @@ final class Decompressors implements CompressionCodecFactory {
             @SuppressWarnings(
                     "deprecation") // its successor wants an allocator, and these bytes are on the heap already
             public BytesInput decompress(BytesInput page, int size) throws IOException {
-                return codec == CompressionCodecName.UNCOMPRESSED
-                        ? page
-                        : BytesInput.from(expand(codec, page.toByteBuffer(), size));
+                if (codec == CompressionCodecName.UNCOMPRESSED) {
+                    return page;
+                }
+                byte[] out = new byte[size];
+                expand(codec, page.toByteBuffer(), out, size);
+                return BytesInput.from(out);
             }
 
             @Override
@@ -44,11 +47,11 @@ final class Decompressors implements CompressionCodecFactory {
     @Override
     public void release() {}
 
-    private static byte[] expand(CompressionCodecName codec, ByteBuffer page, int size) throws IOException {
+    /** Fills the first {@code size} bytes of {@code out}. */
+    static void expand(CompressionCodecName codec, ByteBuffer page, byte[] out, int size) throws IOException {
         byte[] in = page.array();
         int from = page.arrayOffset() + page.position();
         int length = page.remaining();
-        byte[] out = new byte[size];
         // Snappy's native code trusts the length that the data states, and would write past the array.
         long made = size == 0
                 ? 0
@@ -70,6 +73,5 @@ final class Decompressors implements CompressionCodecFactory {
         if (made != size) {
             throw new IOException("a page does not decompress to its stated size");
         }
-        return out;
     }
 }

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
@@ -21,13 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a file of a rejects table, a row at a time. */
 public final class RejectReader implements Closeable {
+    private static final ParquetReadOptions OPTIONS = ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(new Decompressors())
+            .usePageChecksumVerification()
+            .build();
+
     private final ParquetFileReader file;
     private @Nullable RecordReader<Group> rows;
     private long left;
 
     public RejectReader(Storage storage, Storage.Item item) throws IOException {
-        file = ParquetFileReader.open(
-                new ChannelInputFile(storage.open(item.location(), item.bytes())), StoredParquet.OPTIONS);
+        file = ParquetFileReader.open(new ChannelInputFile(storage.open(item.location(), item.bytes())), OPTIONS);
     }
 
     /** Null at the end. */

@@ -3,10 +3,12 @@ package dev.weir.formats.parquet;
 import dev.weir.formats.StoredFile;
 import dev.weir.formats.bytes.RunningHash;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.schema.MessageType;
 
 /** Decodes row groups of one schema, one after another, and keeps the hash of all that it has handed on. */
@@ -18,6 +20,7 @@ final class RowGroupScan {
     private final List<ColumnDescriptor> columns;
     private final List<ColumnScan> scans = new ArrayList<>();
     private final List<ColumnHash> hashes = new ArrayList<>();
+    private final StoredPages pages = new StoredPages();
     private long rows;
 
     RowGroupScan(MessageType schema, Pages out) {
@@ -33,16 +36,22 @@ final class RowGroupScan {
         }
     }
 
-    void read(PageReadStore rowGroup) throws IOException {
+    void read(SeekableByteChannel file, RowGroup rowGroup) throws IOException {
         for (int i = 0; i < columns.size(); i++) {
-            long found = scans.get(i).read(rowGroup.getPageReader(columns.get(i)));
-            if (found != rowGroup.getRowCount()) {
-                throw new IOException(
-                        "column " + String.join(".", columns.get(i).getPath()) + " has " + found + " of "
-                                + rowGroup.getRowCount() + " rows");
+            List<String> path = List.of(columns.get(i).getPath());
+            ColumnMetaData chunk = rowGroup.getColumns().get(i).getMeta_data();
+            if (rowGroup.getColumns().get(i).isSetFile_path()
+                    || !chunk.getPath_in_schema().equals(path)) {
+                throw new IOException("column " + String.join(".", path) + " is not where its schema has it");
+            }
+            pages.open(file, chunk);
+            long found = scans.get(i).read(pages, chunk.getNum_values());
+            if (found != rowGroup.getNum_rows()) {
+                throw new IOException("column " + String.join(".", path) + " has " + found + " of "
+                        + rowGroup.getNum_rows() + " rows");
             }
         }
-        rows += rowGroup.getRowCount();
+        rows += rowGroup.getNum_rows();
     }
 
     void flush() throws IOException {

@@ -1,37 +1,47 @@
 package dev.weir.formats.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file, read a row group at a time. */
+/** A Parquet file, read a page at a time. */
 public final class StoredParquet implements StoredFile {
-    static final ParquetReadOptions OPTIONS = ParquetReadOptions.builder(new PlainParquetConfiguration())
-            .withCodecFactory(new Decompressors())
-            .usePageChecksumVerification()
-            .build();
+    /** The footer's length, and the letters with which the file also begins. */
+    private static final int TRAILER_BYTES = 8;
 
-    private final ParquetFileReader reader;
+    private final SeekableByteChannel channel;
+    private final List<RowGroup> rowGroups;
     private final MessageType schema;
     private final Map<String, String> metadata;
 
     public StoredParquet(SeekableByteChannel channel) throws IOException {
-        reader = ParquetFileReader.open(new ChannelInputFile(channel), OPTIONS);
-        FileMetaData footer = reader.getFileMetaData();
+        org.apache.parquet.format.FileMetaData stored = readFooter(channel);
+        this.channel = channel;
+        this.rowGroups = stored.getRow_groups().stream()
+                .filter(group -> group.getNum_rows() > 0)
+                .toList();
+        // The library is asked only for the schema. Its account of the columns would cost more than a small file's
+        // values.
+        FileMetaData footer = new ParquetMetadataConverter()
+                .fromParquetMetadata(stored.setRow_groups(List.of()))
+                .getFileMetaData();
         schema = footer.getSchema();
         metadata = new TreeMap<>(footer.getKeyValueMetaData());
         // Hive shifts an INT96 only where parquet-mr wrote it, as it will have written the merged file.
@@ -52,16 +62,14 @@ public final class StoredParquet implements StoredFile {
 
     @Override
     public long rows() {
-        return reader.getRecordCount();
+        return rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum();
     }
 
     @Override
     public Content scan() throws IOException {
         RowGroupScan scan = new RowGroupScan(schema, (column, page) -> {});
-        for (PageReadStore rowGroup = reader.readNextRowGroup();
-                rowGroup != null;
-                rowGroup = reader.readNextRowGroup()) {
-            scan.read(rowGroup);
+        for (RowGroup rowGroup : rowGroups) {
+            scan.read(channel, rowGroup);
         }
         return scan.finish();
     }
@@ -77,17 +85,18 @@ public final class StoredParquet implements StoredFile {
 
             @Override
             public void add(StoredFile source) throws IOException {
-                ParquetFileReader from = ((StoredParquet) source).reader;
-                for (BlockMetaData next : from.getRowGroups()) {
-                    if (next.getRowCount() > 0) {
-                        if (file.rowGroupBytes() + next.getCompressedSize() > ParquetFile.ROW_GROUP_BYTES) {
-                            scan.flush();
-                            file.endRowGroup(rows);
-                            rows = 0;
-                        }
-                        scan.read(from.readNextRowGroup());
-                        rows += next.getRowCount();
+                StoredParquet from = (StoredParquet) source;
+                for (RowGroup next : from.rowGroups) {
+                    long bytes = next.getColumns().stream()
+                            .mapToLong(chunk -> chunk.getMeta_data().getTotal_compressed_size())
+                            .sum();
+                    if (file.rowGroupBytes() + bytes > ParquetFile.ROW_GROUP_BYTES) {
+                        scan.flush();
+                        file.endRowGroup(rows);
+                        rows = 0;
                     }
+                    scan.read(from.channel, next);
+                    rows += next.getNum_rows();
                 }
             }
 
@@ -103,13 +112,29 @@ public final class StoredParquet implements StoredFile {
 
     @Override
     public void close() throws IOException {
-        reader.close();
+        channel.close();
+    }
+
+    private static org.apache.parquet.format.FileMetaData readFooter(SeekableByteChannel channel) throws IOException {
+        long end = channel.size() - TRAILER_BYTES;
+        byte[] trailer = ChannelSlice.buffered(channel, Math.max(0, end), Math.min(channel.size(), TRAILER_BYTES))
+                .readAllBytes();
+        if (end < 0 || !new String(trailer, ISO_8859_1).endsWith("PAR1")) {
+            throw new IOException("it has no footer, so it was cut short or is still being written");
+        }
+        int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
+        org.apache.parquet.format.FileMetaData footer =
+                Util.readFileMetaData(ChannelSlice.buffered(channel, end - length, length));
+        if (footer.isSetEncryption_algorithm()) {
+            throw new IOException("it is encrypted");
+        }
+        return footer;
     }
 
     private Compression ownCompression() {
-        return switch (reader.getRowGroups().isEmpty()
-                ? CompressionCodecName.SNAPPY
-                : reader.getRowGroups().get(0).getColumns().get(0).getCodec()) {
+        return switch (rowGroups.isEmpty()
+                ? CompressionCodec.SNAPPY
+                : rowGroups.get(0).getColumns().get(0).getMeta_data().getCodec()) {
             case UNCOMPRESSED -> Compression.NONE;
             case GZIP -> Compression.GZIP;
             case ZSTD -> Compression.ZSTD;

@@ -1,5 +1,6 @@
 package dev.weir.formats.scalar;
 
+import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.bytes.Digits;
 import java.time.LocalDate;
 import java.time.Month;
@@ -13,6 +14,7 @@ final class DateTimeText {
     static final int NO_OFFSET = Integer.MIN_VALUE;
 
     private static final int DATE_LENGTH = "2026-01-31".length();
+    private static final int MINUTE_LENGTH = "2026-01-31 07:00".length();
     private static final int NANO_DIGITS = 9;
 
     private byte[] text = new byte[0];
@@ -23,6 +25,13 @@ final class DateTimeText {
     private int nano;
     private int offsetSeconds;
 
+    /** The last spelling of a date, hour and minute, as two words. Times mostly come in order, so the next has it too. */
+    private long knownHead;
+
+    private long knownTail;
+    private long knownDay;
+    private int knownSecond = -1;
+
     /** Whether the slice is such a time. */
     boolean read(byte[] bytes, int from, int to) {
         text = bytes;
@@ -31,13 +40,10 @@ final class DateTimeText {
         secondOfDay = 0;
         nano = 0;
         offsetSeconds = NO_OFFSET;
-        if (!date()) {
-            return false;
+        if (to - from >= MINUTE_LENGTH) {
+            return minute() && seconds() && offset() && at == end;
         }
-        if (at == end) {
-            return true;
-        }
-        return (accept('T') || accept(' ') || accept('t')) && time() && offset() && at == end;
+        return date() && at == end;
     }
 
     long epochDay() {
@@ -81,14 +87,34 @@ final class DateTimeText {
         return true;
     }
 
-    private boolean time() {
-        int hour = twoDigits(23);
-        int minute = accept(':') ? twoDigits(59) : -1;
-        boolean hasSeconds = accept(':');
-        int second = hasSeconds ? twoDigits(59) : 0;
-        secondOfDay = hour * 3600 + minute * 60 + second;
-        boolean hasFraction = hasSeconds && (accept('.') || accept(','));
-        return (hour | minute | second) >= 0 && (!hasFraction || fraction());
+    private boolean minute() {
+        long head = Bytes.word(text, at);
+        long tail = Bytes.word(text, at + Long.BYTES);
+        if (head == knownHead && tail == knownTail && knownSecond >= 0) {
+            at += MINUTE_LENGTH;
+        } else {
+            int hour = date() && (accept('T') || accept(' ') || accept('t')) ? twoDigits(23) : -1;
+            int minute = accept(':') ? twoDigits(59) : -1;
+            if ((hour | minute) < 0) {
+                return false;
+            }
+            knownHead = head;
+            knownTail = tail;
+            knownDay = epochDay;
+            knownSecond = hour * 3600 + minute * 60;
+        }
+        epochDay = knownDay;
+        secondOfDay = knownSecond;
+        return true;
+    }
+
+    private boolean seconds() {
+        if (!accept(':')) {
+            return true;
+        }
+        int second = twoDigits(59);
+        secondOfDay += second;
+        return second >= 0 && (!(accept('.') || accept(',')) || fraction());
     }
 
     private boolean fraction() {

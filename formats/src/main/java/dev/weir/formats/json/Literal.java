@@ -1,0 +1,45 @@
+package dev.weir.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.formats.bytes.Bytes;
+import java.util.Arrays;
+
+/** Bytes that are expected in a record. Up to sixteen are compared without a loop, whose end would be guessed wrong. */
+final class Literal {
+    private static final int TWO_WORDS = 2 * Long.BYTES;
+
+    private final byte[] bytes;
+    private final long head;
+    private final long tail;
+    private final long headMask;
+    private final long tailMask;
+
+    Literal(byte[] bytes) {
+        byte[] mask = new byte[bytes.length];
+        Arrays.fill(mask, (byte) -1);
+        this.bytes = bytes;
+        this.head = Bytes.paddedWord(bytes, 0);
+        this.tail = Bytes.paddedWord(bytes, Long.BYTES);
+        this.headMask = Bytes.paddedWord(mask, 0);
+        this.tailMask = Bytes.paddedWord(mask, Long.BYTES);
+    }
+
+    static Literal of(String text) {
+        return new Literal(text.getBytes(UTF_8));
+    }
+
+    int length() {
+        return bytes.length;
+    }
+
+    /** The record must have at least so many bytes left. */
+    boolean isAt(byte[] record, int at) {
+        if (bytes.length > TWO_WORDS || at > record.length - TWO_WORDS) {
+            return Bytes.equal(record, at, bytes, 0, bytes.length);
+        }
+        return (((Bytes.word(record, at) ^ head) & headMask)
+                        | ((Bytes.word(record, at + Long.BYTES) ^ tail) & tailMask))
+                == 0;
+    }
+}
