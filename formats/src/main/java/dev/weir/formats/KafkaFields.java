@@ -97,7 +97,7 @@ final class KafkaFields {
         }
         ScalarParser text = JsonDecoder.textParser(field, scalars);
         return (bytes, from, to, vector) -> {
-            if (Utf8.firstInvalid(bytes, from, to) < to) {
+            if (!Utf8.isValid(bytes, from, to)) {
                 throw Rejection.ofValue(
                         "is not UTF-8 text, and only a BINARY column takes other bytes", bytes, from, to);
             }

@@ -93,7 +93,7 @@ final class Steps {
 
     private static int text(Transcoder through) throws IOException, Rejection {
         int length = through.take(through.in().readLong());
-        if (Utf8.firstInvalid(through.slice(), 0, length) < length) {
+        if (!Utf8.isValid(through.slice(), 0, length)) {
             throw Rejection.ofRecord("bad Avro: a string is not UTF-8");
         }
         return length;

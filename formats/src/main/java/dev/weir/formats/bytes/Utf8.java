@@ -5,7 +5,17 @@ import java.util.Optional;
 
 /** Checks UTF-8 without decoding it. Overlong forms and surrogates are invalid, as RFC 3629 has it. */
 public final class Utf8 {
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
     private Utf8() {}
+
+    public static boolean isValid(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at <= to - Long.BYTES && (Bytes.word(bytes, at) & HIGH_BITS) == 0) {
+            at += Long.BYTES;
+        }
+        return Utf8Automaton.accepts(bytes, at, to);
+    }
 
     /** How many bytes from {@code from} on are valid characters beyond ASCII; 0 if the first is not one. */
     public static int runLength(byte[] bytes, int from, int to) {
@@ -44,8 +54,7 @@ public final class Utf8 {
                 : Optional.empty();
     }
 
-    /** The length of the character beyond ASCII that begins here; 0 if there is no valid one. */
-    public static int characterLength(byte[] bytes, int at, int to) {
+    private static int characterLength(byte[] bytes, int at, int to) {
         int lead = bytes[at] & 0xFF;
         int length = lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
         if (length == 0 || to - at < length) {

@@ -36,8 +36,8 @@ public final class CsvFields {
         if (otherEncoding.isPresent()) {
             throw Rejection.ofRecord(otherEncoding.get());
         }
-        int invalid = Utf8.firstInvalid(bytes, from, to);
-        if (invalid < to) {
+        if (!Utf8.isValid(bytes, from, to)) {
+            int invalid = Utf8.firstInvalid(bytes, from, to);
             throw Rejection.ofRecord("bad CSV: the text is not UTF-8, at byte " + (invalid - from + 1));
         }
         String line = new String(bytes, from, to - from, UTF_8);

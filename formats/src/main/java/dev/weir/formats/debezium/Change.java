@@ -40,7 +40,7 @@ public record Change(String operation, ObjectNode row, @Nullable Long sourceMill
     public static Optional<Change> parse(byte[] bytes, int from, int to) throws Rejection {
         JsonNode whole;
         try {
-            if (Utf8.firstInvalid(bytes, from, to) < to) {
+            if (!Utf8.isValid(bytes, from, to)) {
                 throw Rejection.ofRecord("bad JSON: the text is not UTF-8");
             }
             whole = MAPPER.readTree(bytes, from, to - from);

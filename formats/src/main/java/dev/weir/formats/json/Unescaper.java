@@ -25,10 +25,7 @@ final class Unescaper {
 
     /** How many of eight bytes come before the first quote, backslash, control character or byte beyond ASCII. */
     static int plainLength(long word) {
-        // Each subtraction borrows into the high bit of a byte that it looks for. A borrow may also mark later
-        // bytes, but never an earlier one.
-        long found = word | (word - ONES * ' ') | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES);
-        return Long.numberOfTrailingZeros(found & HIGH_BITS) / Byte.SIZE;
+        return Long.numberOfTrailingZeros((word | delimiters(word)) & HIGH_BITS) / Byte.SIZE;
     }
 
     /** The length of the escape whose backslash is at {@code at}; 0 if it is not a valid one. */
@@ -53,22 +50,37 @@ final class Unescaper {
         if (text.length < end - from + Long.BYTES) {
             text = new byte[2 * (end - from) + Long.BYTES];
         }
-        length = 0;
+        int made = 0;
         int at = from;
         while (at < end) {
             long word = Bytes.paddedWord(bytes, at);
-            Bytes.putLong(text, length, word);
-            int taken = (byte) word < 0 ? Utf8.characterLength(bytes, at, end) : plainLength(word);
-            length += taken;
-            if (taken == 0) {
-                taken = bytes[at] == '\\' ? escape(bytes, at, end) : 0;
-                if (taken == 0) {
-                    return bytes[at] == '"' ? at : -1;
+            Bytes.putLong(text, made, word);
+            int literal = Long.numberOfTrailingZeros(~word & delimiters(word) & HIGH_BITS) / Byte.SIZE;
+            made += literal;
+            at += literal;
+            if (literal < Long.BYTES && at < end) {
+                length = made;
+                if (bytes[at] == '"') {
+                    // An escape makes whole characters, so it can neither mend nor break those beside it.
+                    return Utf8.isValid(text, 0, length) ? at : -1;
                 }
+                int spelled = bytes[at] == '\\' ? escape(bytes, at, end) : 0;
+                if (spelled == 0) {
+                    return -1;
+                }
+                at += spelled;
+                made = length;
             }
-            at += taken;
         }
         return -1;
+    }
+
+    /**
+     * Sets the high bit of each quote, backslash and control character, by a borrow into it. A borrow may also mark later
+     * bytes, but never an earlier one. Bytes beyond ASCII may be marked or not.
+     */
+    private static long delimiters(long word) {
+        return (word - ONES * ' ') | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES);
     }
 
     /** Appends what an escape, or a surrogate pair of them, stands for, and returns its length; 0 if it stands for nothing. */

@@ -46,7 +46,7 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
         if (isMost(value -> object(value).isPresent())) {
             return objects("json", values.stream().flatMap(value -> object(value).stream()));
         }
-        if (isMost(value -> Utf8.firstInvalid(value, 0, value.length) < value.length
+        if (isMost(value -> !Utf8.isValid(value, 0, value.length)
                 || new String(value, UTF_8).matches("(?s)\\s*[\\[{].*|.*[\\x00\\x02-\\x08].*"))) {
             throw WeirException.data(
                     "The records are not JSON objects, CSV or Avro with a registry's frame, in UTF-8. For bare Avro, write `input: {format: avro, schema: FILE}` by hand.");

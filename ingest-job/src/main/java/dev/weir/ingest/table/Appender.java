@@ -74,7 +74,7 @@ public interface Appender {
     private static Appender text(ScalarParser parser) {
         return (value, vector) -> {
             byte[] bytes = ((StringData) value).toBytes();
-            if (Utf8.firstInvalid(bytes, 0, bytes.length) < bytes.length) {
+            if (!Utf8.isValid(bytes, 0, bytes.length)) {
                 throw Rejection.ofValue("is not UTF-8 text", bytes, 0, bytes.length);
             }
             parser.parse(bytes, 0, bytes.length, vector);
