@@ -3,6 +3,7 @@ package dev.weir.benchmarks;
 import dev.weir.testbed.Kafka;
 import dev.weir.testbed.Minio;
 import dev.weir.testbed.Ports;
+import dev.weir.testbed.Programs;
 import dev.weir.testbed.Server;
 import dev.weir.testbed.Spark;
 import java.io.IOException;
@@ -69,9 +70,10 @@ final class Bench implements AutoCloseable {
                         .formatted(name, kafka.address(), metastore(), rest));
     }
 
-    /** Where the metastore expects an S3 store, should one be started. */
-    int storePort() {
-        return storePort;
+    /** Starts MinIO where the metastore expects it. */
+    Server startStore() throws IOException {
+        Path minio = Programs.find("minio").orElseThrow(() -> new IllegalStateException("minio is not on the PATH"));
+        return Minio.start(minio, directory.resolve("store"), storePort);
     }
 
     /** One Spark for setting up and for checking. It is idle while a contender runs. */
@@ -89,7 +91,10 @@ final class Bench implements AutoCloseable {
 
     /** Has Spark read every value of each table, compares a count and a hash of them, and prints how long that took. */
     void checkSameRows(List<String> tables, long rows) throws IOException {
-        fingerprint(tables.get(0)); // to warm up
+        // To warm up, on the files of the first contender and of the last.
+        for (String table : Set.copyOf(List.of(tables.get(0), tables.get(tables.size() - 1)))) {
+            fingerprint(table);
+        }
         Map<String, String> prints = new LinkedHashMap<>();
         Map<String, List<Double>> seconds = new LinkedHashMap<>();
         for (String table : tables) {

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
             IngestBenchmark.class,
             CompactBenchmark.class,
             LatencyBenchmark.class,
+            CommitBenchmark.class,
             WideBenchmark.class,
             LongLifeBenchmark.class
         })

@@ -10,7 +10,6 @@ import dev.weir.testbed.Child;
 import dev.weir.testbed.Http;
 import dev.weir.testbed.Kafka;
 import dev.weir.testbed.Minio;
-import dev.weir.testbed.Programs;
 import dev.weir.testbed.Server;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,9 +53,9 @@ final class LatencyBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path minio = Programs.find("minio").orElseThrow(() -> new IllegalStateException("minio is not on the PATH"));
+
         try (Bench bench = new Bench();
-                Server store = Minio.start(minio, bench.directory().resolve("minio"), bench.storePort())) {
+                Server store = bench.startStore()) {
             System.out.printf(
                     Locale.ROOT,
                     "%,d records a second for %d s, a commit every 5 s%n%n| | median s | 99th percentile s | longest s |%n| --- | --: | --: | --: |%n",

@@ -7,7 +7,6 @@ import dev.weir.testbed.Child;
 import dev.weir.testbed.Kafka;
 import dev.weir.testbed.TableFiles;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,7 +53,7 @@ final class LongLifeBenchmark implements Callable<Integer> {
                         String.join(" ", call),
                         seconds(bench.directory(), young, call),
                         seconds(logs, old, call),
-                        filesRead(logs));
+                        Logs.sum(logs, READ, 1));
             }
         }
         return 0;
@@ -107,18 +106,5 @@ final class LongLifeBenchmark implements Callable<Integer> {
                 .await(Duration.ofMinutes(30))
                 .succeeded();
         return (System.nanoTime() - start) / 1e9;
-    }
-
-    private static long filesRead(Path logs) throws IOException {
-        long files = 0;
-        try (DirectoryStream<Path> found = Files.newDirectoryStream(logs, "weir-*.log")) {
-            for (Path log : found) {
-                files += READ.matcher(Files.readString(log))
-                        .results()
-                        .mapToLong(read -> Long.parseLong(read.group(1)))
-                        .sum();
-            }
-        }
-        return files;
     }
 }

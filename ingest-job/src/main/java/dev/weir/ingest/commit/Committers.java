@@ -13,6 +13,7 @@ import dev.weir.ingest.RunMonitor;
 import dev.weir.ingest.Services;
 import dev.weir.ingest.write.Delivery;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -90,11 +91,21 @@ public final class Committers {
     }
 
     private void commit(KafkaView kafka) throws IOException {
-        Parallel.map(services.threads(), due(), committer -> {
+        long start = System.nanoTime();
+        List<Integer> files = Parallel.map(services.threads(), due(), committer -> {
             Optional<Entry.Commit> entry = committer.commit(kafka);
             entry.ifPresent(commit -> monitor.committed(committer.spec().name(), commit));
-            return entry;
+            return entry.map(commit ->
+                            commit.files().size() + commit.rejectFiles().size())
+                    .orElse(0);
         });
+        int total = files.stream().mapToInt(Integer::intValue).sum();
+        if (total > 0) {
+            LOG.info(
+                    "Committed {} files in {} ms",
+                    total,
+                    Duration.ofNanos(System.nanoTime() - start).toMillis());
+        }
         // Where two tables read one topic, a lag monitor should see the slower.
         Map<KafkaPartition, Long> offsets = new HashMap<>();
         committers.values().forEach(committer -> committer
