@@ -9,9 +9,12 @@ import dev.weir.catalog.schema.Type;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.StructVector;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.column.statistics.Statistics;
@@ -87,6 +90,25 @@ class BatchWriterTest {
                 .contains("PLAIN", "PLAIN_DICTIONARY");
         assertThat(footer.getFileMetaData().getCreatedBy()).startsWith("parquet-mr");
         assertThat(footer.getFileMetaData().getKeyValueMetaData()).containsEntry("writer.time.zone", "Asia/Tokyo");
+    }
+
+    @Test
+    void aParquetRowGroupOfManyRowsLeavesTheHeapAt32Megabytes() throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<id:binary>");
+        BatchWriter writer = BatchWriter.factory(FileFormat.PARQUET, Compression.NONE, type.fields(), ZoneOffset.UTC)
+                .open(OutputStream.nullOutputStream());
+        StructVector batch = StructVector.of(type.fields());
+        for (int row = 0; row < 8000; row++) {
+            ((BytesVector) batch.field(0))
+                    .append(ByteBuffer.allocate(60).putInt(row).array());
+            batch.endRow();
+        }
+        long most = 0;
+        while (writer.fileBytes() < 70 << 20) {
+            writer.write(batch);
+            most = Math.max(most, writer.bufferedBytes());
+        }
+        assertThat(most).isBetween(31L << 20, 33L << 20);
     }
 
     private SampleFile sample(FileFormat format, int seed) throws Exception {

@@ -9,6 +9,7 @@ import dev.weir.catalog.schema.FileFormat;
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
+import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import java.io.BufferedOutputStream;
@@ -33,6 +34,8 @@ import org.apache.orc.Reader;
 import org.apache.orc.impl.RecordReaderImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What reading a file from its start does not show: the index, the statistics, and each form of run. */
 class OrcWriterTest {
@@ -103,13 +106,8 @@ class OrcWriterTest {
         for (int seed = 0; seed < 3; seed++) {
             Path file = write(type, seed, decoded.size(), (batch, row) -> batch.appendFrom(decoded, row));
             for (int group : new int[] {1, 7}) {
-                Reader.Options filter = new Reader.Options()
-                        .searchArgument(
-                                SearchArgumentFactory.newBuilder()
-                                        .equals("id", PredicateLeaf.Type.LONG, group * GROUP + 5L)
-                                        .build(),
-                                new String[0]);
-                assertThat(OrcValues.read(file, type, filter, 0))
+
+                assertThat(OrcValues.read(file, type, whereId(group * GROUP + 5L), 0))
                         .isEqualTo(IntStream.range(group * GROUP, (group + 1) * GROUP)
                                 .mapToObj(row -> Arrays.asList((long) row, text.apply(row), null, "电"))
                                 .toList());
@@ -122,6 +120,48 @@ class OrcWriterTest {
                         .containsExactly("DIRECT", "DIRECT_V2", "DIRECT_V2", "DICTIONARY_V2", "DICTIONARY_V2");
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"int", "tinyint", "boolean", "double", "decimal(9,2)", "timestamp", "string"})
+    void aFilterCanReadTheLastRowGroupWhereAColumnHasNoValues(String kind) throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<id:bigint,x:" + kind + ">");
+        StructVector first = decode(type, List.of("{\"x\":1}".getBytes(UTF_8)));
+        for (int seed = 0; seed < 3; seed++) {
+            Path file = write(type, seed, 2 * GROUP, (batch, row) -> {
+                ((LongVector) batch.field(0)).append(row);
+                if (row < 8) {
+                    batch.field(1).appendFrom(first.field(1), 0);
+                }
+                batch.fillWithNulls();
+                batch.endRow();
+            });
+            assertThat(OrcValues.read(file, type, whereId(GROUP), 0))
+                    .isEqualTo(LongStream.range(GROUP, 2 * GROUP)
+                            .mapToObj(id -> Arrays.asList(id, null))
+                            .toList());
+        }
+    }
+
+    @Test
+    void longRepeatsAreNotSpelledOutBecauseShortValuesFollow() throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<text:string>");
+        byte[] repeated = "x".repeat(2000).getBytes(UTF_8);
+        Path file = write(type, 1, 6 * GROUP, (batch, row) -> {
+            ((BytesVector) batch.field(0))
+                    .append(row < GROUP ? repeated : String.valueOf(row).getBytes(UTF_8));
+            batch.endRow();
+        });
+        assertThat(Files.size(file)).isLessThan(1 << 20);
+    }
+
+    private static Reader.Options whereId(long id) {
+        return new Reader.Options()
+                .searchArgument(
+                        SearchArgumentFactory.newBuilder()
+                                .equals("id", PredicateLeaf.Type.LONG, id)
+                                .build(),
+                        new String[0]);
     }
 
     /** Stretches that repeat, rise evenly, rise unevenly or jump about, of any length and width. They may overflow. */

@@ -12,7 +12,11 @@ import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +27,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -151,6 +159,39 @@ class StoredFileTest {
         changed[whole.length - 6] = 0x7F;
         Files.write(damaged, changed);
         assertThatThrownBy(() -> scan(damaged)).hasMessageContaining("bytes that it does not have");
+    }
+
+    @Test
+    void noWrongCountInAParquetFooterLosesARow() throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<a:array<bigint>>");
+        byte[] whole = Files.readAllBytes(
+                SampleFile.write(directory.resolve("whole"), FileFormat.PARQUET, type, new Samples(5), 400)
+                        .path());
+        int length = ByteBuffer.wrap(whole).order(ByteOrder.LITTLE_ENDIAN).getInt(whole.length - 8);
+        int start = whole.length - 8 - length;
+        List<Consumer<RowGroup>> damages = List.of(
+                group -> group.setNum_rows(~group.getNum_rows()),
+                group -> group.setNum_rows(0),
+                group -> group.getColumns().get(0).getMeta_data().setNum_values(0),
+                group -> group.getColumns().get(0).getMeta_data().num_values--,
+                group -> group.getColumns().get(0).getMeta_data().num_values++);
+        for (Consumer<RowGroup> damage : damages) {
+            FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(whole, start, length));
+            damage.accept(footer.getRow_groups().get(0));
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            out.write(whole, 0, start);
+            Util.writeFileMetaData(footer, out);
+            out.write(ByteBuffer.allocate(8)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putInt(out.size() - start)
+                    .put(whole, 0, 4)
+                    .array());
+            Path damaged = Files.write(directory.resolve("damaged"), out.toByteArray());
+
+            assertThatThrownBy(() -> merge(List.of(damaged), directory.resolve("merged")))
+                    .as("damage %d", damages.indexOf(damage))
+                    .isInstanceOf(IOException.class);
+        }
     }
 
     /** The same rows as parquet-java writes them, in either page version and any of its encodings. */

@@ -40,13 +40,18 @@ final class ColumnScan {
     long read(StoredPages chunk, long chunkSlots) throws IOException {
         dictionary.truncate(0);
         long chunkRows = 0;
-        for (long left = chunkSlots; left > 0; ) {
+        long left = chunkSlots;
+        for (boolean isFirst = true; left > 0; isFirst = false) {
             PageHeader page = chunk.next();
             switch (page.getType()) {
-                case DICTIONARY_PAGE ->
+                case DICTIONARY_PAGE -> {
+                    if (!isFirst) {
+                        throw new IOException("a column has a dictionary after its first page");
+                    }
                     PageValues.ofPlain(column.getPrimitiveType(), chunk.expanded(0))
                             .appendTo(
                                     dictionary, page.getDictionary_page_header().getNum_values());
+                }
                 case DATA_PAGE -> {
                     DataPageHeader data = page.getData_page_header();
                     chunkRows += take(open(data, chunk), data.getNum_values());
@@ -59,6 +64,9 @@ final class ColumnScan {
                 }
                 case INDEX_PAGE -> {}
             }
+        }
+        if (left < 0) {
+            throw new IOException("a column has more values than the footer says");
         }
         return chunkRows;
     }

@@ -53,7 +53,7 @@ final class Decompressors implements CompressionCodecFactory {
         int from = page.arrayOffset() + page.position();
         int length = page.remaining();
         // Snappy's native code trusts the length that the data states, and would write past the array.
-        long made = size == 0
+        long made = size <= 0
                 ? 0
                 : switch (codec) {
                     case SNAPPY ->

@@ -9,6 +9,9 @@ final class HybridDecoder {
 
     /** Reads {@code count} numbers from {@code bytes[from, to)} into the start of {@code out}. */
     static void decode(byte[] bytes, int from, int to, int bitWidth, int[] out, int count) throws IOException {
+        if (bitWidth < 0 || bitWidth > Integer.SIZE) {
+            throw new IOException("a page says that its numbers have " + bitWidth + " bits");
+        }
         int at = from;
         int filled = 0;
         while (filled < count) {

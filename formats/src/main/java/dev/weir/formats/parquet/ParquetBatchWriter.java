@@ -16,6 +16,11 @@ public final class ParquetBatchWriter implements BatchWriter {
     /** Hive shows an INT96 on the wall clock of this zone; without it, on that of the machine that runs the query. */
     static final String ZONE_KEY = "writer.time.zone";
 
+    /** Pages wait on the heap, where the collector copies them again and again. So a row group of enough rows ends early. */
+    private static final long ENOUGH_ROWS = 250_000;
+
+    private static final long ENOUGH_BYTES = 32L << 20;
+
     private final ParquetFile file;
     private final Shredder shredder;
     private final ZoneId zone;
@@ -39,7 +44,7 @@ public final class ParquetBatchWriter implements BatchWriter {
         Iterator<ColumnChunk> chunks = file.chunks().iterator();
         shredder.shred(batch, page -> chunks.next().add(page));
         rows += batch.size();
-        if (file.rowGroupBytes() >= ParquetFile.ROW_GROUP_BYTES) {
+        if (file.rowGroupBytes() >= (rows >= ENOUGH_ROWS ? ENOUGH_BYTES : ParquetFile.ROW_GROUP_BYTES)) {
             flush();
         }
     }

@@ -34,9 +34,8 @@ public final class StoredParquet implements StoredFile {
     public StoredParquet(SeekableByteChannel channel) throws IOException {
         org.apache.parquet.format.FileMetaData stored = readFooter(channel);
         this.channel = channel;
-        this.rowGroups = stored.getRow_groups().stream()
-                .filter(group -> group.getNum_rows() > 0)
-                .toList();
+        this.rowGroups =
+                stored.getRow_groups().stream().filter(group -> !isEmpty(group)).toList();
         // The library is asked only for the schema. Its account of the columns would cost more than a small file's
         // values.
         FileMetaData footer = new ParquetMetadataConverter()
@@ -113,6 +112,13 @@ public final class StoredParquet implements StoredFile {
     @Override
     public void close() throws IOException {
         channel.close();
+    }
+
+    /** A footer has no checksum, so one count alone is not believed. Reading a row group checks them all. */
+    private static boolean isEmpty(RowGroup group) {
+        return group.getNum_rows() == 0
+                && group.getColumns().stream()
+                        .allMatch(chunk -> chunk.getMeta_data().getNum_values() == 0);
     }
 
     private static org.apache.parquet.format.FileMetaData readFooter(SeekableByteChannel channel) throws IOException {

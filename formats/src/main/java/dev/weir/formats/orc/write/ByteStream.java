@@ -18,6 +18,7 @@ final class ByteStream implements OrcStream {
     private long chunkBytes;
     private byte[] pending = new byte[0];
     private int pendingBytes;
+    private boolean endsAtMark;
 
     ByteStream(OrcProto.Stream.Kind kind, Workspace workspace) {
         this.kind = kind;
@@ -53,6 +54,7 @@ final class ByteStream implements OrcStream {
             }
             System.arraycopy(bytes, at, pending, pendingBytes, length);
             pendingBytes += length;
+            endsAtMark = false;
         }
     }
 
@@ -67,6 +69,7 @@ final class ByteStream implements OrcStream {
                 workspace.compresses() ? List.of(chunkBytes, (long) pendingBytes) : List.of(fileBytes()));
         position.addAll(skips);
         positions.add(position);
+        endsAtMark = true;
     }
 
     /** Where a row group begins. Nothing for a stream that readers take whole. */
@@ -87,6 +90,11 @@ final class ByteStream implements OrcStream {
 
     @Override
     public List<ByteStream> finish() throws IOException {
+        if (endsAtMark && pendingBytes > 0) {
+            // The last row group has no values, and readers fail to seek to a stream's very end. This is a run in any
+            // encoding.
+            write(new byte[2], 0, 2);
+        }
         if (pendingBytes > 0) {
             endChunk();
         }

@@ -19,6 +19,7 @@ final class DictionaryStream implements OrcStream {
     private final List<Integer> marks = new ArrayList<>();
     private int[] ids = new int[0];
     private int count;
+    private long textBytes;
     /** How often each entry came in the current call. */
     private int[] tallies = new int[0];
 
@@ -38,6 +39,7 @@ final class DictionaryStream implements OrcStream {
             int id = dictionary.idOf(values.bytes(), values.start(row), values.end(row));
             ids[count++] = id;
             tallies[id]++;
+            textBytes += values.length(row);
         }
         for (int i = first; i < count; i++) {
             int id = ids[i];
@@ -50,6 +52,11 @@ final class DictionaryStream implements OrcStream {
 
     int count() {
         return count;
+    }
+
+    /** Of all values, repeats included. */
+    long textBytes() {
+        return textBytes;
     }
 
     BytesVector entries() {

@@ -33,8 +33,8 @@ final class RunStream implements OrcStream {
     }
 
     /** For values that are eight bits each: the group begins at this one of the next value's. */
-    void markAtBit(long bit) {
-        bytes.markInside(List.of(0L, bit));
+    void markAtBit(int bit) {
+        bytes.markInside(List.of(0L, (long) bit));
     }
 
     @Override

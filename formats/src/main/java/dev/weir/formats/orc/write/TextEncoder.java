@@ -73,9 +73,10 @@ final class TextEncoder implements OrcEncoder {
         }
     }
 
-    /** Whether more than one value in so many was a repeat. */
+    /** Whether more than one value in so many was a repeat, or the repeats are so long that spelling them out would fill the heap. */
     private static boolean spares(DictionaryStream tried, int oneIn) {
-        return tried.count() - tried.entries().size() > tried.count() / oneIn;
+        return tried.count() - tried.entries().size() > tried.count() / oneIn
+                || tried.textBytes() > 2 * tried.entries().usedBytes();
     }
 
     private void abandon(DictionaryStream tried) throws IOException {
