@@ -54,7 +54,7 @@ final class BitStream implements OrcStream {
             int to = group + 1 < marks.size() ? marks.get(group + 1) / Byte.SIZE : lowestFirst.length;
             long[] bytes = new long[to - from];
             for (int i = 0; i < bytes.length; i++) {
-                bytes[i] = Integer.reverse(lowestFirst[from + i]) >>> 24;
+                bytes[i] = Long.reverse(lowestFirst[from + i]) >>> (Long.SIZE - Byte.SIZE);
             }
             runs.markAtBit(marks.get(group) % Byte.SIZE);
             runs.write(bytes);
