@@ -51,6 +51,17 @@ class SchemaTest {
         assertThat(world.metastore.widened).containsExactly(hour(9));
     }
 
+    @Test
+    void aTextColumnCanAlsoGiveTheEventTime() throws IOException {
+        World world = new World(directory, 1, HOURLY);
+        world.edit("ts TIMESTAMP", "ts STRING");
+        world.send(0, "08:10", "09:10");
+        world.startJob().advance();
+
+        assertThat(world.query()).isEqualTo(world.sentIds());
+        assertThat(world.metastore.partitionsOf(world.table.name())).containsOnlyKeys(hour(8), hour(9));
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

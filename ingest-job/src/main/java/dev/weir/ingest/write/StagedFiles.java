@@ -3,7 +3,6 @@ package dev.weir.ingest.write;
 import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.Type;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
@@ -25,7 +24,7 @@ final class StagedFiles {
     private final List<Column> batchColumns;
     private final BatchWriter.Factory writers;
 
-    /** @param batchColumns the file's columns, and after them any that a batch holds but the file does not */
+    /** @param batchColumns the file's columns, and after them any that a batch holds but the file does not, which may repeat a name */
     StagedFiles(
             Destination destination,
             long epoch,
@@ -39,7 +38,6 @@ final class StagedFiles {
         this.budget = budget;
         this.format = format;
         this.batchColumns = batchColumns;
-
         this.writers = BatchWriter.factory(
                 format, compression, fileColumns, destination.spec().timeZone());
     }
@@ -54,7 +52,9 @@ final class StagedFiles {
 
     /** How many columns there are, with the fields of structs. */
     int width() {
-        return Vector.width(new Type.Struct(batchColumns));
+        return batchColumns.stream()
+                .mapToInt(column -> Vector.width(column.type()))
+                .sum();
     }
 
     StructVector newBatch() {
