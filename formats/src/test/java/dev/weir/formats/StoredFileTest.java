@@ -10,6 +10,7 @@ import dev.weir.catalog.schema.FileFormat;
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
+import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -25,12 +26,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -191,6 +194,39 @@ class StoredFileTest {
             assertThatThrownBy(() -> merge(List.of(damaged), directory.resolve("merged")))
                     .as("damage %d", damages.indexOf(damage))
                     .isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void aHugeSizeInAPageHeaderIsRefusedWithoutMakingRoomForIt() throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<a:boolean>");
+        Path file = directory.resolve("whole");
+        BatchWriter writer = BatchWriter.factory(FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneOffset.UTC)
+                .open(Files.newOutputStream(file));
+        StructVector batch = StructVector.of(type.fields());
+        Random random = new Random(1);
+        for (int row = 0; row < 400; row++) {
+            ((LongVector) batch.field(0)).append(random.nextInt(2));
+            batch.endRow();
+        }
+        writer.write(batch);
+        writer.finish();
+        byte[] whole = Files.readAllBytes(file);
+        Map<String, Consumer<PageHeader>> damages = Map.of(
+                "more bytes than", page -> page.setUncompressed_page_size(Integer.MAX_VALUE),
+                "more values than", page -> page.getData_page_header().setNum_values(Integer.MAX_VALUE));
+        for (String cause : damages.keySet()) {
+            ByteArrayInputStream rest = new ByteArrayInputStream(whole);
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            out.write(rest.readNBytes("PAR1".length()));
+            PageHeader page = Util.readPageHeader(rest);
+            page.unsetCrc(); // so that the longer header still fits in its column
+            damages.get(cause).accept(page);
+            Util.writePageHeader(page, out);
+            rest.transferTo(out);
+            Path damaged = Files.write(directory.resolve("damaged"), out.toByteArray());
+
+            assertThatThrownBy(() -> scan(damaged)).hasMessageContaining(cause);
         }
     }
 

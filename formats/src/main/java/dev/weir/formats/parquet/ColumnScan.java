@@ -54,19 +54,16 @@ final class ColumnScan {
                 }
                 case DATA_PAGE -> {
                     DataPageHeader data = page.getData_page_header();
+                    left = less(left, data.getNum_values());
                     chunkRows += take(open(data, chunk), data.getNum_values());
-                    left -= data.getNum_values();
                 }
                 case DATA_PAGE_V2 -> {
                     DataPageHeaderV2 data = page.getData_page_header_v2();
+                    left = less(left, data.getNum_values());
                     chunkRows += take(open(data, chunk, page.getCompressed_page_size()), data.getNum_values());
-                    left -= data.getNum_values();
                 }
                 case INDEX_PAGE -> {}
             }
-        }
-        if (left < 0) {
-            throw new IOException("a column has more values than the footer says");
         }
         return chunkRows;
     }
@@ -81,6 +78,14 @@ final class ColumnScan {
             slots = 0;
             rows = 0;
         }
+    }
+
+    /** Asked before room is made for a page's values, since no checksum covers its header. */
+    private static long less(long left, int pageSlots) throws IOException {
+        if (pageSlots < 0 || pageSlots > left) {
+            throw new IOException("a column has more values than the footer says");
+        }
+        return left - pageSlots;
     }
 
     private PageValues open(DataPageHeader page, StoredPages chunk) throws IOException {

@@ -19,6 +19,7 @@ final class StoredPages {
     private final CRC32 checksum = new CRC32();
     private InputStream chunk = InputStream.nullInputStream();
     private long chunkBytes;
+    private long chunkExpandedBytes;
     private CompressionCodecName codec = CompressionCodecName.UNCOMPRESSED;
     private PageHeader header = new PageHeader();
     private byte[] stored = new byte[0];
@@ -29,6 +30,7 @@ final class StoredPages {
         long dictionary = place.getDictionary_page_offset();
         long start = dictionary > 0 ? Math.min(dictionary, place.getData_page_offset()) : place.getData_page_offset();
         chunkBytes = place.getTotal_compressed_size();
+        chunkExpandedBytes = place.getTotal_uncompressed_size();
         chunk = ChannelSlice.buffered(file, start, chunkBytes);
         codec = CompressionCodecName.fromParquet(place.getCodec());
     }
@@ -67,6 +69,9 @@ final class StoredPages {
             return rest;
         }
         int size = header.getUncompressed_page_size() - from;
+        if (size < 0 || size > chunkExpandedBytes) {
+            throw new IOException("a page claims more bytes than its column has");
+        }
         if (size > expanded.length) {
             expanded = new byte[size];
         }
