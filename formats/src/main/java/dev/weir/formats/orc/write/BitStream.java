@@ -43,7 +43,7 @@ final class BitStream implements OrcStream {
 
     @Override
     public long heapBytes() {
-        return bits.size() / Byte.SIZE;
+        return Math.max(bits.size(), count) / Byte.SIZE; // the last zeros take their room at the end
     }
 
     @Override

@@ -32,7 +32,11 @@ final class TextEncoder implements OrcEncoder {
     @Override
     public void write(Vector vector, int[] rows, ColumnStatisticsImpl statistics) throws IOException {
         if (type.getCategory() == TypeDescription.Category.CHAR) {
-            writeText(padded((BytesVector) vector, rows), OrcColumn.range(0, rows.length), statistics);
+            // A few at a time, since padding can multiply their size by hundreds.
+            for (int from = 0; from < rows.length; from += SAMPLE) {
+                int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + SAMPLE));
+                writeText(padded((BytesVector) vector, some), OrcColumn.range(0, some.length), statistics);
+            }
         } else {
             writeText((BytesVector) vector, rows, statistics);
         }
