@@ -47,6 +47,21 @@ class ReadersIT {
                     .map(line -> List.of(line.split(" \\| ")))
                     .toList();
 
+    /** Each looks at the edge of a column's statistics, and is followed by the one id that it finds. */
+    private static final List<List<String>> FILTERS =
+            """
+            tiny = -128 | 1
+            twice = 7 | -2
+            d9 > 9999999.98 | 0
+            d38 < 0 | 1
+            text > '电' | 0
+            day = DATE '2026-01-31' | 0
+            moment = TIMESTAMP '2026-01-31 02:00:00.123456' | 3
+            """
+                    .lines()
+                    .map(line -> List.of(line.split(" \\| ")))
+                    .toList();
+
     @AutoClose
     private final Scenario scenario = new Scenario();
 
@@ -72,8 +87,10 @@ class ReadersIT {
                 "{\"id\":4,\"moment\":\"1899-12-30\"}",
                 "{\"id\":5,\"day\":\"1500-03-01\"}",
                 "{\"id\":10,\"part\":1}");
+        scenario.send("types", 1, "{\"id\":-1,\"part\":2,\"twice\":\"NaN\"}", "{\"id\":-2,\"part\":2,\"twice\":7}");
         scenario.ingest();
         assertValues();
+        assertFilters();
         assertThat(scenario.column("SELECT reason FROM $.orc_rejects"))
                 .hasSize(2)
                 .allMatch(reason -> reason.contains("where Hive and Spark disagree"));
@@ -84,13 +101,14 @@ class ReadersIT {
         scenario.send("types", 1, "{\"id\":12,\"part\":1,\"added\":\"new\"}");
         scenario.ingest();
         assertAdded();
-        assertThat(scenario.hive("SELECT count(*) FROM $.orc")).containsExactly("7");
+        assertThat(scenario.hive("SELECT count(*) FROM $.orc")).containsExactly("9");
 
         assertThat(scenario.run("compact", "--min-age", "0s", "--grace", "0s")
                         .succeeded()
                         .out())
                 .containsPattern("(?s)2 partitions compacted.*2 partitions compacted");
         assertValues();
+        assertFilters();
         assertAdded();
     }
 
@@ -104,17 +122,30 @@ class ReadersIT {
                 .toList();
         for (String table : List.of("parquet", "orc")) {
             // By itself, as Hive casts a decimal of 38 digits to a NULL string.
-            String wide = "SELECT d38 FROM $." + table + " WHERE id < 2";
+            String wide = "SELECT d38 FROM $." + table + " WHERE id IN (0, 1)";
             for (List<String> found : List.of(scenario.hive(wide), scenario.column(wide))) {
                 assertThat(found).containsExactlyInAnyOrder("9999999999999999999999999999.9999999999", "-0.0100000000");
             }
-            String query = "SELECT " + row + " FROM $." + table + " WHERE id < 10";
+            String query = "SELECT " + row + " FROM $." + table + " WHERE id BETWEEN 0 AND 9";
             assertThat(scenario.hive(query).stream().map(ReadersIT::plain))
                     .as("Hive on %s", table)
                     .containsExactlyInAnyOrderElementsOf(expected);
             assertThat(scenario.column(query).stream().map(ReadersIT::plain))
                     .as("Spark on %s", table)
                     .containsExactlyInAnyOrderElementsOf(expected);
+        }
+    }
+
+    private void assertFilters() throws IOException {
+        for (String table : List.of("parquet", "orc")) {
+            for (List<String> filter : FILTERS) {
+                String query = "SELECT id FROM $." + table + " WHERE " + filter.get(0);
+                // Outside UTC, Hive 3 shifts a time before it compares it with any ORC file's statistics.
+                if (!query.contains("orc WHERE moment")) {
+                    assertThat(scenario.hive(query)).as("Hive: %s", query).containsExactly(filter.get(1));
+                }
+                assertThat(scenario.column(query)).as("Spark: %s", query).containsExactly(filter.get(1));
+            }
         }
     }
 

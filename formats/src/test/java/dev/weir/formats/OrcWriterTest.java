@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -144,6 +146,31 @@ class OrcWriterTest {
     }
 
     @Test
+    void statisticsHideNoRowBehindANanOrWithinAMillisecond() throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<first:double,later:float,at:timestamp>");
+        StructVector decoded = decode(
+                type,
+                List.of(
+                        "{\"first\":\"NaN\",\"later\":1}".getBytes(UTF_8),
+                        "{\"first\":1,\"later\":\"NaN\",\"at\":\"2026-01-31 07:00:00.123456\"}".getBytes(UTF_8)));
+        Path ours = write(type, 0, 2, (batch, row) -> batch.appendFrom(decoded, row));
+        for (Path file : List.of(ours, rewritten(ours))) {
+            assertThat(List.of(
+                            where("first", PredicateLeaf.Type.FLOAT, 1.0),
+                            where("later", PredicateLeaf.Type.FLOAT, Double.NaN),
+                            where(
+                                    "at",
+                                    PredicateLeaf.Type.TIMESTAMP,
+                                    Timestamp.from(Instant.parse("2026-01-31T07:00:00.123456Z")))))
+                    .allSatisfy(filter ->
+                            assertThat(OrcValues.read(file, type, filter, 0)).hasSize(2));
+            Timestamp later = Timestamp.from(Instant.parse("2026-01-31T07:00:00.125Z"));
+            assertThat(OrcValues.read(file, type, where("at", PredicateLeaf.Type.TIMESTAMP, later), 0))
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void longRepeatsAreNotSpelledOutBecauseShortValuesFollow() throws Exception {
         Type.Struct type = (Type.Struct) Type.parse("struct<text:string>");
         byte[] repeated = "x".repeat(2000).getBytes(UTF_8);
@@ -156,10 +183,14 @@ class OrcWriterTest {
     }
 
     private static Reader.Options whereId(long id) {
+        return where("id", PredicateLeaf.Type.LONG, id);
+    }
+
+    private static Reader.Options where(String column, PredicateLeaf.Type type, Object value) {
         return new Reader.Options()
                 .searchArgument(
                         SearchArgumentFactory.newBuilder()
-                                .equals("id", PredicateLeaf.Type.LONG, id)
+                                .equals(column, type, value)
                                 .build(),
                         new String[0]);
     }

@@ -5,25 +5,33 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.MemoryManager;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
+import org.apache.orc.impl.PhysicalFsWriter;
+import org.apache.orc.impl.StreamName;
+import org.jspecify.annotations.Nullable;
 
 /** ORC's writer on a stream that is already open, holding one stripe at a time. */
 final class OrcFileWriter {
     private static final long STRIPE_BYTES = 64L << 20;
+    private static final Path NAME = new Path("weir");
+
     private final Writer writer;
 
     OrcFileWriter(OutputStream stream, OrcFile.WriterOptions options) throws IOException {
-        FSDataOutputStream out = new FSDataOutputStream(stream, null);
-        writer = OrcFile.createWriter(
-                new Path("weir"), options.fileSystem(new OneStream(out)).memory(new Unmanaged()));
+        FileSystem files = new OneStream(new FSDataOutputStream(stream, null));
+        options.fileSystem(files).memory(new Unmanaged()).physicalWriter(new Widening(files, options));
+        writer = OrcFile.createWriter(NAME, options);
     }
 
     /** Timestamps are taken as wall-clock times, and marked UTC so that no reader shifts them. */
@@ -62,6 +70,29 @@ final class OrcFileWriter {
         public FSDataOutputStream create(
                 Path path, boolean overwrite, int bufferSize, short replication, long blockSize) {
             return out;
+        }
+    }
+
+    /** The one place where the library lets its statistics be changed. */
+    private static final class Widening extends PhysicalFsWriter {
+        Widening(FileSystem files, OrcFile.WriterOptions options) throws IOException {
+            super(files, NAME, options);
+        }
+
+        @Override
+        public void writeIndex(StreamName name, OrcProto.RowIndex.Builder index, @Nullable CompressionCodec codec)
+                throws IOException {
+            super.writeIndex(name, OrcBounds.widen(index), codec);
+        }
+
+        @Override
+        public void writeFileMetadata(OrcProto.Metadata.Builder stripes) throws IOException {
+            super.writeFileMetadata(OrcBounds.widen(stripes));
+        }
+
+        @Override
+        public void writeFileFooter(OrcProto.Footer.Builder footer) throws IOException {
+            super.writeFileFooter(OrcBounds.widen(footer));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.formats.orc.write;
 
+import dev.weir.formats.orc.OrcBounds;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ final class OrcColumn {
         }
         statistics.updateByteCount(
                 streams.stream().mapToLong(ByteStream::fileBytes).sum());
-        return new Finished(encoding, index.build(), streams, statistics);
+        return new Finished(encoding, OrcBounds.widen(index).build(), streams, statistics);
     }
 
     /** Returns the rows that are not null. */

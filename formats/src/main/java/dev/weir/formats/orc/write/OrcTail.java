@@ -1,5 +1,6 @@
 package dev.weir.formats.orc.write;
 
+import dev.weir.formats.orc.OrcBounds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -26,7 +27,7 @@ final class OrcTail {
             OrcProto.StripeStatistics.Builder ofColumns = ofStripes.addStripeStatsBuilder();
             stripe.statistics().forEach(column -> ofColumns.addColStats(column.serialize()));
         }
-        ByteStream metadata = ByteStream.of(ofStripes.build(), workspace);
+        ByteStream metadata = ByteStream.of(OrcBounds.widen(ofStripes).build(), workspace);
         ByteStream footer = ByteStream.of(footer(schema, stripes, contentBytes), workspace);
         byte[] postscript = OrcProto.PostScript.newBuilder()
                 .setMetadataLength(metadata.fileBytes())
@@ -66,6 +67,6 @@ final class OrcTail {
             }
             footer.addStatistics(whole.serialize());
         }
-        return footer.build();
+        return OrcBounds.widen(footer).build();
     }
 }

@@ -30,6 +30,7 @@ public final class HiveShell {
         configuration.set("hive.exec.scratchdir", arguments[0] + "/scratch");
         configuration.set("hive.exec.local.scratchdir", arguments[0] + "/local");
         configuration.set("hadoop.tmp.dir", arguments[0] + "/tmp");
+        configuration.set("hive.optimize.index.filter", "true"); // so that filters rely on the files' statistics
         configuration.set("hive.cbo.enable", "false");
         configuration.set("hive.exec.submit.local.task.via.child", "false");
         SessionState.start(configuration);

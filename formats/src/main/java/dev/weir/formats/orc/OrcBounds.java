@@ -1,0 +1,41 @@
+package dev.weir.formats.orc;
+
+import org.apache.orc.OrcProto;
+
+/**
+ * Widens statistics until they hold every value. As ORC's library gathers them they do not, and a reader that filters
+ * with ORC 1.5, as Hive 3 does, skips rows that match.
+ */
+public final class OrcBounds {
+    private OrcBounds() {}
+
+    public static OrcProto.RowIndex.Builder widen(OrcProto.RowIndex.Builder index) {
+        index.getEntryBuilderList().forEach(group -> widen(group.getStatisticsBuilder()));
+        return index;
+    }
+
+    public static OrcProto.Metadata.Builder widen(OrcProto.Metadata.Builder stripes) {
+        stripes.getStripeStatsBuilderList()
+                .forEach(stripe -> stripe.getColStatsBuilderList().forEach(OrcBounds::widen));
+        return stripes;
+    }
+
+    public static OrcProto.Footer.Builder widen(OrcProto.Footer.Builder footer) {
+        footer.getStatisticsBuilderList().forEach(OrcBounds::widen);
+        return footer;
+    }
+
+    private static void widen(OrcProto.ColumnStatistics.Builder column) {
+        if (column.getTimestampStatistics().hasMaximumUtc()) {
+            // It was rounded down to a millisecond.
+            column.getTimestampStatisticsBuilder()
+                    .setMaximumUtc(column.getTimestampStatistics().getMaximumUtc() + 1);
+        }
+        if (Double.isNaN(column.getDoubleStatistics().getSum())) {
+            // A NaN that comes first hides the numbers after it, and a later one is left out. Readers rank it highest.
+            column.getDoubleStatisticsBuilder()
+                    .setMinimum(Double.NEGATIVE_INFINITY)
+                    .setMaximum(Double.NaN);
+        }
+    }
+}
