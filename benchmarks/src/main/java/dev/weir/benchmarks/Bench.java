@@ -89,30 +89,32 @@ final class Bench implements AutoCloseable {
         return reader;
     }
 
-    /** Has Spark read every value of each table, compares a count and a hash of them, and prints how long that took. */
+    /** Has Spark read every value of each table, and compares a count and a hash of them. */
     void checkSameRows(List<String> tables, long rows) throws IOException {
-        // To warm up, on the files of the first contender and of the last.
-        for (String table : Set.copyOf(List.of(tables.get(0), tables.get(tables.size() - 1)))) {
-            fingerprint(table);
-        }
         Map<String, String> prints = new LinkedHashMap<>();
-        Map<String, List<Double>> seconds = new LinkedHashMap<>();
         for (String table : tables) {
-            long start = System.nanoTime();
             prints.put(table, fingerprint(table));
-            seconds.computeIfAbsent(table.replaceFirst("_[0-9]+$", ""), contender -> new ArrayList<>())
-                    .add((System.nanoTime() - start) / 1e9);
         }
         if (Set.copyOf(prints.values()).size() != 1
                 || !prints.values().iterator().next().startsWith("{\"rows\":" + rows + ",")) {
             throw new IllegalStateException("The outputs do not hold the same " + rows + " rows: " + prints);
         }
-        System.out.println("\nSpark finds the same rows in every output. The median seconds of its scan:");
-        seconds.forEach((contender, scans) -> System.out.printf(
-                Locale.ROOT,
-                "  %s: %.1f%n",
-                contender,
-                scans.stream().sorted().toList().get(scans.size() / 2)));
+        System.out.println("\nSpark finds the same rows in every output.");
+    }
+
+    /** Times that reading, once the check has warmed it up. Going there and back, no contender always comes first. */
+    void compareScans(List<String> tables) throws IOException {
+        Map<String, List<Double>> seconds = new LinkedHashMap<>();
+        for (int turn = 0; turn < 2 * tables.size(); turn++) {
+            String table = tables.get(Math.min(turn, 2 * tables.size() - 1 - turn));
+            long start = System.nanoTime();
+            fingerprint(table);
+            seconds.computeIfAbsent(table.replaceFirst("_[0-9]+$", ""), contender -> new ArrayList<>())
+                    .add((System.nanoTime() - start) / 1e9);
+        }
+        System.out.println("The median seconds of its scan:");
+        seconds.forEach((contender, scans) ->
+                System.out.printf(Locale.ROOT, "  %s: %.2f%n", contender, Median.of(scans, scan -> scan)));
     }
 
     private String fingerprint(String table) throws IOException {

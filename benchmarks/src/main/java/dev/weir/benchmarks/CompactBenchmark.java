@@ -61,6 +61,9 @@ final class CompactBenchmark implements Callable<Integer> {
             }
             scores.print((long) files * ROWS_PER_FILE);
             bench.checkSameRows(tables, (long) files * ROWS_PER_FILE);
+            if (!isAlone) {
+                bench.compareScans(tables.subList(1, tables.size()));
+            }
         }
         return 0;
     }

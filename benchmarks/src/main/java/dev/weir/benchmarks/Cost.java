@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,15 +45,10 @@ record Cost(double cpuSeconds, double wallSeconds, double peakMegabytes, double 
 
     static Cost median(List<Cost> runs) {
         return new Cost(
-                median(runs, Cost::cpuSeconds),
-                median(runs, Cost::wallSeconds),
-                median(runs, Cost::peakMegabytes),
-                median(runs, Cost::outputMegabytes));
-    }
-
-    private static double median(List<Cost> runs, ToDoubleFunction<Cost> figure) {
-        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+                Median.of(runs, Cost::cpuSeconds),
+                Median.of(runs, Cost::wallSeconds),
+                Median.of(runs, Cost::peakMegabytes),
+                Median.of(runs, Cost::outputMegabytes));
     }
 
     private static long peakKilobytes(ProcessHandle process) {

@@ -85,5 +85,8 @@ final class IngestBenchmark implements Callable<Integer> {
         }
         scores.print(count);
         contenders.bench().checkSameRows(tables, count);
+        if (!isAlone || hasSpark) {
+            contenders.bench().compareScans(tables);
+        }
     }
 }

@@ -2,27 +2,24 @@ package dev.weir.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Child;
-import dev.weir.testbed.Http;
 import dev.weir.testbed.Kafka;
 import dev.weir.testbed.Minio;
 import dev.weir.testbed.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -37,10 +34,6 @@ import picocli.CommandLine.Option;
 final class LatencyBenchmark implements Callable<Integer> {
     private static final int BURSTS_PER_SECOND = 20;
     private static final int WARM_UP_SECONDS = 20;
-    private static final Pattern REQUESTS = Pattern.compile("(?m)^minio_s3_requests_total\\{api=\"(\\w+)\".*} (\\S+)$");
-
-    /** The store's metrics are cached for ten seconds. */
-    private static final Duration METRICS_AGE = Duration.ofSeconds(11);
 
     @Option(
             names = "--rate",
@@ -51,54 +44,73 @@ final class LatencyBenchmark implements Callable<Integer> {
     @Option(names = "--seconds", description = "How long to measure, after warming up.")
     private int seconds = 60;
 
+    @Option(names = "--runs", description = "On each store, in turn. The median is shown.")
+    private int runs = 3;
+
+    /** The seconds that the records of one run waited. */
+    private record Waits(double median, double percentile99, double longest) {}
+
     @Override
     public Integer call() throws IOException {
-
         try (Bench bench = new Bench();
                 Server store = bench.startStore()) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "%,d records a second for %d s, a commit every 5 s%n%n| | median s | 99th percentile s | longest s |%n| --- | --: | --: | --: |%n",
-                    rate,
-                    seconds);
-            measure(bench, "disk", "table", store);
-            Map<String, Long> before = requests(store);
-            Path file = measure(bench, "minio", "s3a://lake/clicks", store);
-            Map<String, Long> ingested = requests(store);
-            long commits = weir(file, "verify", "--json")
-                            .await()
-                            .succeeded()
-                            .json()
-                            .at("/tables/0/entries")
-                            .asLong()
-                    - 1;
-            System.out.printf(
-                    Locale.ROOT,
-                    "%nS3 requests for each of %d commits, the start's included: %s%n",
-                    commits,
-                    each(before, ingested, commits));
-            Map<String, Long> verified = requests(store);
-            long files = weir(file, "compact", "--json", "--grace", "0s")
-                    .await()
-                    .succeeded()
-                    .json()
-                    .findValues("files_before")
-                    .stream()
-                    .mapToLong(JsonNode::asLong)
-                    .sum();
-            System.out.printf(
-                    Locale.ROOT,
-                    "S3 requests for each of %d compacted files: %s%n",
-                    files,
-                    each(verified, requests(store), files));
+            System.out.printf(Locale.ROOT, "%,d records a second for %d s, a commit every 5 s%n", rate, seconds);
+            Map<String, Long> before = S3Requests.count(store);
+            List<Waits> onDisk = new ArrayList<>();
+            List<Waits> onMinio = new ArrayList<>();
+            List<Path> inStore = new ArrayList<>();
+            for (int run = 1; run <= runs; run++) {
+                onDisk.add(measure(bench.kafka(), "disk" + run, pipeline(bench, "disk" + run, "table", store)));
+                Path file = pipeline(bench, "minio" + run, "s3a://lake/clicks" + run, store);
+                onMinio.add(measure(bench.kafka(), "minio" + run, file));
+                inStore.add(file);
+            }
+            System.out.println("\n| | median s | 99th percentile s | longest s |\n| --- | --: | --: | --: |");
+            print("local disk", onDisk);
+            print("MinIO", onMinio);
+            printRequests(store, before, inStore);
         }
         return 0;
     }
 
-    /** The job reports offsets to its group only once their rows are published, so that is a little after they are queryable. */
-    private Path measure(Bench bench, String name, String location, Server store) throws IOException {
-        bench.kafka().create(name, Workload.KAFKA_PARTITIONS);
-        Path file = bench.pipeline(
+    private static void print(String store, List<Waits> runs) {
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.1f | %.1f | %.1f |%n",
+                store,
+                Median.of(runs, Waits::median),
+                Median.of(runs, Waits::percentile99),
+                Median.of(runs, Waits::longest));
+    }
+
+    /** What the pipelines have asked of the store, and what compacting their tables asks. */
+    private static void printRequests(Server store, Map<String, Long> before, List<Path> pipelines) throws IOException {
+        Map<String, Long> ingested = S3Requests.count(store);
+        long commits = 0;
+        for (Path file : pipelines) {
+            commits += answer(file, "verify", "--json").at("/tables/0/entries").asLong() - 1;
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "%nS3 requests for each of %d commits, the starts' included: %s%n",
+                commits,
+                S3Requests.each(before, ingested, commits));
+        Map<String, Long> verified = S3Requests.count(store);
+        long files = 0;
+        for (Path file : pipelines) {
+            files += answer(file, "compact", "--json", "--grace", "0s").findValues("files_before").stream()
+                    .mapToLong(JsonNode::asLong)
+                    .sum();
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "S3 requests for each of %d compacted files: %s%n",
+                files,
+                S3Requests.each(verified, S3Requests.count(store), files));
+    }
+
+    private static Path pipeline(Bench bench, String name, String location, Server store) throws IOException {
+        return bench.pipeline(
                 name,
                 """
 s3: {endpoint: "http://%s", path-style: true}
@@ -110,6 +122,11 @@ tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-b
                                 location,
                                 String.join("\", \"", Clickstream.COLUMNS),
                                 Clickstream.HOURLY));
+    }
+
+    /** The job reports offsets to its group only once their rows are published, so that is a little after they are queryable. */
+    private Waits measure(Kafka kafka, String name, Path file) throws IOException {
+        kafka.create(name, Workload.KAFKA_PARTITIONS);
         int burst = rate / BURSTS_PER_SECOND / Workload.KAFKA_PARTITIONS;
         long[] sentAt = new long[(WARM_UP_SECONDS + seconds) * BURSTS_PER_SECOND];
         long[] waits = new long[sentAt.length];
@@ -119,13 +136,12 @@ tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-b
                 .map(event -> event.getBytes(UTF_8))
                 .toList();
         try (Child job = weir(file, "ingest")) {
-            job.awaitThat(
-                    "its first report",
-                    () -> !bench.kafka().groupOffsets("weir-" + name).isEmpty());
+            job.awaitThat("its first report", () -> !kafka.groupOffsets("weir-" + name)
+                    .isEmpty());
             CompletableFuture<Void> sending =
-                    CompletableFuture.runAsync(() -> send(bench.kafka(), name, events, burst, sentAt));
+                    CompletableFuture.runAsync(() -> send(kafka, name, events, burst, sentAt));
             for (int seen = 0; seen < sentAt.length && job.isAlive() && !sending.isCompletedExceptionally(); ) {
-                long offset = bench.kafka().groupOffsets("weir-" + name).values().stream()
+                long offset = kafka.groupOffsets("weir-" + name).values().stream()
                         .mapToLong(OffsetAndMetadata::offset)
                         .min()
                         .orElse(0);
@@ -141,15 +157,13 @@ tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-b
                 .skip((long) WARM_UP_SECONDS * BURSTS_PER_SECOND)
                 .sorted()
                 .toArray();
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %.1f | %.1f | %.1f |%n",
-                name,
+        kafka.delete(name);
+        Waits run = new Waits(
                 sorted[sorted.length / 2] / 1e9,
                 sorted[sorted.length * 99 / 100] / 1e9,
                 sorted[sorted.length - 1] / 1e9);
-        bench.kafka().delete(name);
-        return file;
+        System.err.printf(Locale.ROOT, "  %s: 99%% within %.1f s%n", name, run.percentile99());
+        return run;
     }
 
     /** A burst counts from when it was due, so a producer that falls behind shows as delay. */
@@ -175,25 +189,7 @@ tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-b
                 Minio.CREDENTIALS);
     }
 
-    private static Map<String, Long> requests(Server store) {
-        LockSupport.parkNanos(METRICS_AGE.toNanos());
-        return REQUESTS.matcher(Http.get(store.address(), "/minio/v2/metrics/cluster"))
-                .results()
-                .collect(toMap(
-                        found -> found.group(1),
-                        found -> (long) Double.parseDouble(found.group(2)),
-                        Long::sum,
-                        TreeMap::new));
-    }
-
-    private static String each(Map<String, Long> before, Map<String, Long> after, long count) {
-        Map<String, Long> made = new TreeMap<>(after);
-        made.replaceAll((api, total) -> total - before.getOrDefault(api, 0L));
-        made.values().removeIf(total -> total == 0);
-        return String.format(
-                Locale.ROOT,
-                "%.1f in all, from %s",
-                made.values().stream().mapToLong(Long::longValue).sum() / (double) count,
-                made);
+    private static JsonNode answer(Path file, String... call) throws IOException {
+        return weir(file, call).await().succeeded().json();
     }
 }
