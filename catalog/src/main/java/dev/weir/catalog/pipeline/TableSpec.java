@@ -137,6 +137,15 @@ public record TableSpec(
                 .toList();
     }
 
+    /** The names of the columns that are probably a mistake if no record ever fills them: all but {@code $rest}. */
+    public List<String> expectedColumns() {
+        return fields.stream()
+                .filter(field -> field.origin() != Origin.Part.REST)
+                .map(Field::name)
+                .distinct()
+                .toList();
+    }
+
     private boolean isInFiles(Field field) {
         return field.isStored() && !partitioning.movedColumns().contains(field.column());
     }

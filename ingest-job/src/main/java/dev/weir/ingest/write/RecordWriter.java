@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,15 @@ public final class RecordWriter {
                 rejects.finish(),
                 decoder.takeUnknownKeys(),
                 rejects.takeReasons());
+    }
+
+    /**
+     * The columns, stored or not, that had a value since the last call. Call it after {@link #deliver}, since rows are
+     * looked at only as they are written out. A record that {@code where} drops counts too, as it shows that the
+     * column's key is spelled rightly.
+     */
+    public Set<String> takeFilledColumns() {
+        return rows.takeFilledColumns();
     }
 
     public void discard() {

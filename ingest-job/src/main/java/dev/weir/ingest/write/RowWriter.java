@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,7 @@ public final class RowWriter {
 
     /** Drops the last row of that batch, and says whether {@link #progressMillis} is now the row's. */
     boolean pass(StructVector batch, long kafkaMillis, long nowMillis) {
+        files.filled().add(batch);
         try {
             return router.observe(batch, batch.size() - 1, kafkaMillis, nowMillis) != Router.NO_TIME;
         } catch (Rejection hasNoTime) {
@@ -98,6 +100,10 @@ public final class RowWriter {
         }
         forget();
         return closed;
+    }
+
+    Set<String> takeFilledColumns() {
+        return files.filled().take();
     }
 
     /** Deletes the files that were written since {@link #finish}. */

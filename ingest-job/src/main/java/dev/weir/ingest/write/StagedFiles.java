@@ -23,6 +23,7 @@ final class StagedFiles {
     private final FileFormat format;
     private final List<Column> batchColumns;
     private final BatchWriter.Factory writers;
+    private final FilledColumns filled;
 
     /** @param batchColumns the file's columns, and after them any that a batch holds but the file does not, which may repeat a name */
     StagedFiles(
@@ -38,12 +39,18 @@ final class StagedFiles {
         this.budget = budget;
         this.format = format;
         this.batchColumns = batchColumns;
+        this.filled = new FilledColumns(batchColumns);
         this.writers = BatchWriter.factory(
                 format, compression, fileColumns, destination.spec().timeZone());
     }
 
     Budget budget() {
         return budget;
+    }
+
+    /** Has seen each batch that was written to one of these files. */
+    FilledColumns filled() {
+        return filled;
     }
 
     long maxFileBytes() {
@@ -67,7 +74,7 @@ final class StagedFiles {
                 stem,
                 format,
                 destination.storage().create(destination.directory().staged(stem)),
-                writers);
+                out -> filled.watching(writers.open(out)));
     }
 
     /** For a file that was never delivered. One that stays behind is swept when the next epoch opens. */
