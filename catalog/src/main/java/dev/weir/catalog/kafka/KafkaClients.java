@@ -3,18 +3,15 @@ package dev.weir.catalog.kafka;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.pipeline.KafkaSettings;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** Makes Kafka's clients. The pipeline's properties override Weir's tuning, but not what its promises rest on. */
 public final class KafkaClients {
@@ -32,16 +29,14 @@ public final class KafkaClients {
     }
 
     /** A consumer that sees only committed records, belongs to no group, and never moves its own position. */
-    public static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(KafkaSettings settings) {
+    public static BoundedConsumer consumer(KafkaSettings settings) {
         Map<String, Object> properties = properties(settings, CONSUMER_TUNING);
         properties.remove("group.id");
         properties.put("enable.auto.commit", "false");
         properties.put("auto.offset.reset", "none");
         properties.put("isolation.level", "read_committed");
         properties.put("allow.auto.create.topics", "false");
-        return create(
-                settings,
-                () -> new KafkaConsumer<>(properties, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
+        return create(settings, () -> new BoundedConsumer(properties));
     }
 
     public static KafkaProducer<byte[], byte[]> producer(KafkaSettings settings) {

@@ -3,7 +3,7 @@ package dev.weir.ingest.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import java.nio.ByteBuffer;
+import dev.weir.catalog.kafka.BoundedConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 
 /** One reader's share of all tables. It polls on the caller's thread, so records reach the writer with no hand-over. */
@@ -20,14 +19,15 @@ public final class Fetcher implements AutoCloseable {
     /** How long a poll waits for Kafka after one that brought nothing. A checkpoint waits for it. */
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
-    private final Supplier<Consumer<ByteBuffer, ByteBuffer>> consumers;
+    private final Supplier<BoundedConsumer> consumers;
     private final List<Lane> lanes = new ArrayList<>();
     private final Map<String, Long> epochs = new HashMap<>();
     private final Set<String> halted = new HashSet<>();
     private List<Feed> pending = new ArrayList<>();
+    private int nextLane;
     private boolean wasIdle;
 
-    public Fetcher(Supplier<Consumer<ByteBuffer, ByteBuffer>> consumers) {
+    public Fetcher(Supplier<BoundedConsumer> consumers) {
         this.consumers = consumers;
     }
 
@@ -47,12 +47,19 @@ public final class Fetcher implements AutoCloseable {
         pending.add((Feed) instruction);
     }
 
-    /** What has come since the last call, in the order in which the writer must see it. */
+    /**
+     * What has come since the last call, in the order in which the writer must see it. Once it has a full poll's bytes
+     * it polls no more lanes, and those that it left out come first in the next call.
+     */
     public List<Feed> poll() {
-        for (Lane lane : lanes) {
+        long bytes = 0;
+        for (int turn = 0; turn < lanes.size() && bytes < BoundedConsumer.POLL_BYTES; turn++) {
+            Lane lane = lanes.get(nextLane);
+            nextLane = (nextLane + 1) % lanes.size();
             try {
                 if (!lane.isEmpty()) {
-                    lane.poll(wasIdle && pending.isEmpty() ? PATIENCE.dividedBy(lanes.size()) : Duration.ZERO, pending);
+                    bytes += lane.poll(
+                            wasIdle && pending.isEmpty() ? PATIENCE.dividedBy(lanes.size()) : Duration.ZERO, pending);
                 }
             } catch (OffsetOutOfRangeException gone) {
                 lane.tablesOf(gone.partitions()).forEach(this::halt);

@@ -3,6 +3,7 @@ package dev.weir.ingest.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.weir.catalog.kafka.BoundedConsumer;
 import dev.weir.catalog.kafka.KafkaClients;
 import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
@@ -39,10 +39,10 @@ final class Lane implements AutoCloseable {
         }
     }
 
-    private final Consumer<ByteBuffer, ByteBuffer> consumer;
+    private final BoundedConsumer consumer;
     private final Map<TopicPartition, Reading> readings = new HashMap<>();
 
-    Lane(Consumer<ByteBuffer, ByteBuffer> consumer) {
+    Lane(BoundedConsumer consumer) {
         this.consumer = consumer;
     }
 
@@ -78,8 +78,8 @@ final class Lane implements AutoCloseable {
                 .collect(toSet());
     }
 
-    /** Adds to {@code out} a message for each partition that has moved. */
-    void poll(Duration patience, List<Feed> out) {
+    /** Adds to {@code out} a message for each partition that has moved, and returns the bytes that were decompressed. */
+    long poll(Duration patience, List<Feed> out) {
         ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(patience);
         readings.forEach((partition, reading) -> {
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = polled.records(partition);
@@ -99,6 +99,7 @@ final class Lane implements AutoCloseable {
             }
         });
         dropIf(Reading::isDone);
+        return consumer.polledBytes();
     }
 
     long lag() {

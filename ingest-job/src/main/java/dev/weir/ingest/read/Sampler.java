@@ -9,7 +9,6 @@ import dev.weir.catalog.pipeline.KafkaSettings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,7 @@ import org.apache.kafka.common.KafkaException;
 public final class Sampler implements AutoCloseable {
     private static final String NAME = "sample";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final long SAMPLE_BYTES = 32L << 20;
 
     private final KafkaSettings settings;
     private final Fetcher fetcher;
@@ -61,20 +61,20 @@ public final class Sampler implements AutoCloseable {
         return fetcher.isCaughtUp();
     }
 
-    /** About the last {@code count} records of some topics, drawn evenly from their partitions. */
+    /** About the last {@code count} records of some topics, drawn evenly from their partitions. Fewer if they are large. */
     public List<ConsumerRecord<ByteBuffer, ByteBuffer>> latest(Topics kafka, Collection<String> topics, int count) {
         List<KafkaPartition> partitions =
                 Topics.partitionsOf(kafka.describe(topics).values());
         Map<KafkaPartition, Long> earliest = kafka.offsets(partitions, Topics.Mark.EARLIEST);
         Map<KafkaPartition, Long> ends = new TreeMap<>(kafka.offsets(partitions, Topics.Mark.LAST_STABLE));
         ends.entrySet().removeIf(end -> end.getValue().equals(earliest.get(end.getKey())));
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = new ArrayList<>();
+        Sample sample = new Sample(SAMPLE_BYTES);
         ends.forEach((partition, end) -> read(
                 partition,
                 Math.max(earliest.getOrDefault(partition, 0L), end - count / ends.size() - 1),
                 end,
-                records::add));
-        return records;
+                sample::add));
+        return sample.records();
     }
 
     @Override
