@@ -28,6 +28,7 @@ public interface StoredFile extends Closeable {
 
     /** A file being made of others of one kind. */
     interface Merge {
+        /** @throws UnmergeableException if the merged file could not mean what this one does */
         void add(StoredFile file) throws IOException;
 
         /** Writes the footer, closes the stream, and says what was added. */
@@ -69,7 +70,10 @@ public interface StoredFile extends Closeable {
 
     FileFormat format();
 
-    /** The schema, and all else in the footer by which readers give the values a meaning. Equal kinds can be merged. */
+    /**
+     * The schema as it is stored, and all else in the footer by which readers give the values a meaning. Files of equal
+     * kinds can be merged, and the merged file is of that kind too.
+     */
     String kind();
 
     /** As the footer has it. */

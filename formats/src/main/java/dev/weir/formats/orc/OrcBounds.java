@@ -37,5 +37,13 @@ public final class OrcBounds {
                     .setMinimum(Double.NEGATIVE_INFINITY)
                     .setMaximum(Double.NaN);
         }
+        // Readers rank -0.0 below 0.0, though a query takes them as equal.
+        OrcProto.DoubleStatistics numbers = column.getDoubleStatistics();
+        if (numbers.hasMinimum() && numbers.getMinimum() == 0) {
+            column.getDoubleStatisticsBuilder().setMinimum(-0.0);
+        }
+        if (numbers.hasMaximum() && numbers.getMaximum() == 0) {
+            column.getDoubleStatisticsBuilder().setMaximum(0.0);
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.weir.formats.orc;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -28,9 +27,10 @@ final class OrcFileWriter {
 
     private final Writer writer;
 
-    OrcFileWriter(OutputStream stream, OrcFile.WriterOptions options) throws IOException {
+    /** @param schema what the footer is to say of the columns that the options describe */
+    OrcFileWriter(OutputStream stream, OrcFile.WriterOptions options, StoredSchema schema) throws IOException {
         FileSystem files = new OneStream(new FSDataOutputStream(stream, null));
-        options.fileSystem(files).memory(new Unmanaged()).physicalWriter(new Widening(files, options));
+        options.fileSystem(files).memory(new Unmanaged()).physicalWriter(new Editing(files, options, schema));
         writer = OrcFile.createWriter(NAME, options);
     }
 
@@ -44,10 +44,6 @@ final class OrcFileWriter {
                 .stripeSize(STRIPE_BYTES)
                 .blockPadding(false)
                 .useUTCTimestamp(true);
-    }
-
-    void addMetadata(String key, ByteBuffer value) {
-        writer.addUserMetadata(key, value.duplicate());
     }
 
     void write(VectorizedRowBatch batch) throws IOException {
@@ -73,10 +69,13 @@ final class OrcFileWriter {
         }
     }
 
-    /** The one place where the library lets its statistics be changed. */
-    private static final class Widening extends PhysicalFsWriter {
-        Widening(FileSystem files, OrcFile.WriterOptions options) throws IOException {
+    /** The one place where the library lets its statistics and its footer be changed. */
+    private static final class Editing extends PhysicalFsWriter {
+        private final StoredSchema schema;
+
+        Editing(FileSystem files, OrcFile.WriterOptions options, StoredSchema schema) throws IOException {
             super(files, NAME, options);
+            this.schema = schema;
         }
 
         @Override
@@ -92,7 +91,7 @@ final class OrcFileWriter {
 
         @Override
         public void writeFileFooter(OrcProto.Footer.Builder footer) throws IOException {
-            super.writeFileFooter(OrcBounds.widen(footer));
+            super.writeFileFooter(OrcBounds.widen(schema.applyTo(footer)));
         }
     }
 

@@ -1,27 +1,28 @@
 package dev.weir.formats.orc;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
-import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public final class StoredOrc implements StoredFile {
 
     private final SeekableByteChannel channel;
     private final Reader reader;
-    private final Map<String, ByteBuffer> metadata = new TreeMap<>();
+    private final StoredSchema storedSchema;
 
     private interface Batches {
         void accept(VectorizedRowBatch batch) throws IOException;
@@ -47,7 +48,7 @@ public final class StoredOrc implements StoredFile {
         reader = OrcFile.createReader(new Path("it"), options);
         // The reader keeps these options, and looks at them when it begins to read rows.
         options.convertToProlepticGregorian(reader.writerUsedProlepticGregorian());
-        reader.getMetadataKeys().forEach(key -> metadata.put(key, reader.getMetadataValue(key)));
+        storedSchema = StoredSchema.of(reader.getFileTail().getFooter());
     }
 
     @Override
@@ -57,10 +58,7 @@ public final class StoredOrc implements StoredFile {
 
     @Override
     public String kind() {
-        StringBuilder kind = new StringBuilder(reader.getSchema() + " " + reader.writerUsedProlepticGregorian());
-        metadata.forEach(
-                (key, value) -> kind.append(' ').append(key).append('=').append(ISO_8859_1.decode(value.duplicate())));
-        return kind.toString();
+        return storedSchema.toString();
     }
 
     @Override
@@ -81,13 +79,13 @@ public final class StoredOrc implements StoredFile {
         OrcFileWriter file = new OrcFileWriter(
                 out,
                 OrcFileWriter.options(reader.getSchema(), codec)
-                        .setProlepticGregorian(reader.writerUsedProlepticGregorian()));
-        metadata.forEach(file::addMetadata);
+                        .setProlepticGregorian(reader.writerUsedProlepticGregorian()),
+                storedSchema);
         OrcHash hash = new OrcHash();
         return new Merge() {
             @Override
             public void add(StoredFile source) throws IOException {
-                ((StoredOrc) source).refuseIfLossy();
+                ((StoredOrc) source).storedSchema.refuseIfLossy();
                 ((StoredOrc) source).read(batch -> {
                     hash.add(batch);
                     file.write(batch);
@@ -111,20 +109,25 @@ public final class StoredOrc implements StoredFile {
         VectorizedRowBatch batch = reader.getSchema().createRowBatch();
         try (RecordReader rows = reader.rows()) {
             while (rows.nextBatch(batch)) {
+                Stream.of(batch.cols).forEach(StoredOrc::keepSignsOfZeros);
                 out.accept(batch);
             }
         }
     }
 
-    /** This ORC library, which Hive 3 sets, knows no attributes of types and rounds decimals that have no scale. */
-    @SuppressWarnings("deprecation") // only the stored types show what the library does not understand
-    private void refuseIfLossy() throws IOException {
-        for (OrcProto.Type type : reader.getTypes()) {
-            if (type.getUnknownFields().toString().matches("(?s).*(timestamp_ntz|interval).*")
-                    || (type.getKind() == OrcProto.Type.Kind.DECIMAL && !type.hasScale())) {
-                throw new IOException(
-                        "it has a TIMESTAMP_NTZ, an INTERVAL or a DECIMAL with no scale, which merging ORC would change");
-            }
+    /** The library reads every number, but marks a batch of 0.0 and -0.0 as one value repeated. */
+    private static void keepSignsOfZeros(ColumnVector vector) {
+        if (vector instanceof DoubleColumnVector && vector.noNulls) {
+            vector.isRepeating = false;
+        } else if (vector instanceof StructColumnVector struct) {
+            Stream.of(struct.fields).forEach(StoredOrc::keepSignsOfZeros);
+        } else if (vector instanceof UnionColumnVector union) {
+            Stream.of(union.fields).forEach(StoredOrc::keepSignsOfZeros);
+        } else if (vector instanceof ListColumnVector list) {
+            keepSignsOfZeros(list.child);
+        } else if (vector instanceof MapColumnVector map) {
+            keepSignsOfZeros(map.keys);
+            keepSignsOfZeros(map.values);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.weir.formats.vector.Dictionary;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
@@ -65,29 +66,58 @@ final class NumberEncoder implements ValueEncoder {
                 greatest = rank;
             }
         }
-        if (count > 0) {
+        if (count == 0) {
+            return;
+        }
+        if (!isFloating()) {
             update(rank(least), statistics);
             update(rank(greatest), statistics);
+            return;
         }
+        double min = number(rank(least));
+        double max = number(rank(greatest));
+        if (Double.isNaN(min)) {
+            // A NaN whose sign bit is set ranked lowest, and hid the least number.
+            min = IntStream.range(0, count)
+                    .mapToDouble(i -> number(values[rows == null ? i : rows[i]]))
+                    .filter(number -> !Double.isNaN(number))
+                    .min()
+                    .orElse(Double.NaN);
+            max = Double.NaN;
+        }
+        // A NaN as the maximum tells readers not to trust it. The format asks that a bound of zero cover both zeros.
+        updateFloating(min == 0 ? -0.0 : min, statistics);
+        updateFloating(max == 0 ? 0.0 : max, statistics);
     }
 
-    /**
-     * Maps a value to a long whose signed order is the type's, and back again. A NaN ranks beyond every number, so it
-     * reaches the statistics, from which readers learn not to trust them.
-     */
+    /** Maps a value to a long whose signed order is the type's, and back again. NaNs rank at both ends, by their sign. */
     private long rank(long value) {
-        if (kind == PrimitiveTypeName.FLOAT || kind == PrimitiveTypeName.DOUBLE) {
+        if (isFloating()) {
             return value ^ (value >> 63 >>> (Long.SIZE + 1 - width * Byte.SIZE));
         }
         return isUnsigned ? value ^ Long.MIN_VALUE : value;
+    }
+
+    private boolean isFloating() {
+        return kind == PrimitiveTypeName.FLOAT || kind == PrimitiveTypeName.DOUBLE;
+    }
+
+    private double number(long bits) {
+        return kind == PrimitiveTypeName.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+    }
+
+    private void updateFloating(double number, Statistics<?> statistics) {
+        if (kind == PrimitiveTypeName.FLOAT) {
+            statistics.updateStats((float) number);
+        } else {
+            statistics.updateStats(number);
+        }
     }
 
     private void update(long value, Statistics<?> statistics) {
         switch (kind) {
             case BOOLEAN -> statistics.updateStats(value != 0);
             case INT32 -> statistics.updateStats((int) value);
-            case FLOAT -> statistics.updateStats(Float.intBitsToFloat((int) value));
-            case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(value));
             default -> statistics.updateStats(value);
         }
     }

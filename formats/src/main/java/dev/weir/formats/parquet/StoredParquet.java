@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.StoredFile;
+import dev.weir.formats.UnmergeableException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -12,41 +13,32 @@ import java.nio.ByteOrder;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, read a page at a time. */
 public final class StoredParquet implements StoredFile {
-    /** The footer's length, and the letters with which the file also begins. */
-    private static final int TRAILER_BYTES = 8;
-
     private final SeekableByteChannel channel;
     private final List<RowGroup> rowGroups;
     private final MessageType schema;
-    private final Map<String, String> metadata;
+    private final StoredSchema storedSchema;
 
     public StoredParquet(SeekableByteChannel channel) throws IOException {
         org.apache.parquet.format.FileMetaData stored = readFooter(channel);
         this.channel = channel;
         this.rowGroups =
                 stored.getRow_groups().stream().filter(group -> !isEmpty(group)).toList();
+        this.storedSchema = StoredSchema.of(stored);
         // The library is asked only for the schema. Its account of the columns would cost more than a small file's
         // values.
-        FileMetaData footer = new ParquetMetadataConverter()
+        this.schema = new ParquetMetadataConverter()
                 .fromParquetMetadata(stored.setRow_groups(List.of()))
-                .getFileMetaData();
-        schema = footer.getSchema();
-        metadata = new TreeMap<>(footer.getKeyValueMetaData());
-        // Hive shifts an INT96 only where parquet-mr wrote it, as it will have written the merged file.
-        if (!String.valueOf(footer.getCreatedBy()).startsWith("parquet-mr")) {
-            metadata.put(ParquetBatchWriter.ZONE_KEY, "UTC");
-        }
+                .getFileMetaData()
+                .getSchema();
     }
 
     @Override
@@ -56,7 +48,7 @@ public final class StoredParquet implements StoredFile {
 
     @Override
     public String kind() {
-        return schema.toString() + metadata;
+        return storedSchema.toString();
     }
 
     @Override
@@ -75,8 +67,9 @@ public final class StoredParquet implements StoredFile {
 
     @Override
     public Merge beginMerge(OutputStream out, @Nullable Compression compression) throws IOException {
+        FooterStream stream = new FooterStream(out);
         ParquetFile file =
-                new ParquetFile(out, schema, new Scratch(compression == null ? ownCompression() : compression));
+                new ParquetFile(stream, schema, new Scratch(compression == null ? ownCompression() : compression));
         RowGroupScan scan = new RowGroupScan(
                 schema, (column, page) -> file.chunks().get(column).add(page));
         return new Merge() {
@@ -86,6 +79,7 @@ public final class StoredParquet implements StoredFile {
             public void add(StoredFile source) throws IOException {
                 StoredParquet from = (StoredParquet) source;
                 for (RowGroup next : from.rowGroups) {
+                    refuseIfLossy(next);
                     long bytes = next.getColumns().stream()
                             .mapToLong(chunk -> chunk.getMeta_data().getTotal_compressed_size())
                             .sum();
@@ -103,7 +97,9 @@ public final class StoredParquet implements StoredFile {
             public Content finish() throws IOException {
                 Content content = scan.finish();
                 file.endRowGroup(rows);
-                file.finish(metadata);
+                stream.holdBack();
+                file.finish(Map.of());
+                stream.finish(storedSchema::applyTo);
                 return content;
             }
         };
@@ -114,6 +110,12 @@ public final class StoredParquet implements StoredFile {
         channel.close();
     }
 
+    private static void refuseIfLossy(RowGroup group) throws UnmergeableException {
+        if (group.getColumns().stream().anyMatch(chunk -> chunk.getMeta_data().getKey_value_metadataSize() > 0)) {
+            throw new UnmergeableException("its column chunks have key-value metadata of their own");
+        }
+    }
+
     /** A footer has no checksum, so one count alone is not believed. Reading a row group checks them all. */
     private static boolean isEmpty(RowGroup group) {
         return group.getNum_rows() == 0
@@ -122,8 +124,9 @@ public final class StoredParquet implements StoredFile {
     }
 
     private static org.apache.parquet.format.FileMetaData readFooter(SeekableByteChannel channel) throws IOException {
-        long end = channel.size() - TRAILER_BYTES;
-        byte[] trailer = ChannelSlice.buffered(channel, Math.max(0, end), Math.min(channel.size(), TRAILER_BYTES))
+        long end = channel.size() - FooterStream.TRAILER_BYTES;
+        byte[] trailer = ChannelSlice.buffered(
+                        channel, Math.max(0, end), Math.min(channel.size(), FooterStream.TRAILER_BYTES))
                 .readAllBytes();
         if (end < 0 || !new String(trailer, ISO_8859_1).endsWith("PAR1")) {
             throw new IOException("it has no footer, so it was cut short or is still being written");
@@ -132,7 +135,7 @@ public final class StoredParquet implements StoredFile {
         org.apache.parquet.format.FileMetaData footer =
                 Util.readFileMetaData(ChannelSlice.buffered(channel, end - length, length));
         if (footer.isSetEncryption_algorithm()) {
-            throw new IOException("it is encrypted");
+            throw new UnmergeableException("it is encrypted");
         }
         return footer;
     }
