@@ -11,6 +11,7 @@ import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -30,6 +31,19 @@ import org.slf4j.LoggerFactory;
 final class HdfsStorage implements Storage {
     private static final Logger LOG = LoggerFactory.getLogger(HdfsStorage.class);
 
+    /**
+     * Unless the site or the user says otherwise. Hadoop's own defaults wait for ever for a name node's answer, 15
+     * minutes for its connection, 4 minutes to read from a data node and 8 to write to one. Each of these bounds a
+     * silence and not a transfer, so a file may take as long as it needs.
+     */
+    private static final Map<String, String> TIMEOUTS = Map.of(
+            "ipc.client.rpc-timeout.ms", "30000",
+            "ipc.client.connect.timeout", "10000",
+            "ipc.client.connect.max.retries.on.timeouts", "2",
+            "dfs.client.socket-timeout", "15000",
+            "dfs.client.max.block.acquire.failures", "1",
+            "dfs.datanode.socket.write.timeout", "30000");
+
     /** The client of one name node or name service. */
     static final class Cluster {
         private final DistributedFileSystem client = new DistributedFileSystem();
@@ -38,7 +52,7 @@ final class HdfsStorage implements Storage {
 
         Cluster(String authority, Access access) {
             this.access = access;
-            this.configuration = Hadoop.configure(new HdfsConfiguration(), access);
+            this.configuration = configure(access);
             try {
                 client().initialize(URI.create("hdfs://" + authority), configuration);
             } catch (IOException | IllegalArgumentException failure) {
@@ -69,6 +83,17 @@ final class HdfsStorage implements Storage {
     HdfsStorage(Cluster cluster, Location scratch) {
         this.cluster = cluster;
         this.scratch = scratch;
+    }
+
+    static Configuration configure(Access access) {
+        Configuration configuration = Hadoop.configure(new HdfsConfiguration(), access);
+        TIMEOUTS.forEach((key, value) -> {
+            String[] sources = configuration.getPropertySources(key);
+            if (sources == null || sources[0].endsWith("-default.xml")) {
+                configuration.set(key, value);
+            }
+        });
+        return configuration;
     }
 
     @Override

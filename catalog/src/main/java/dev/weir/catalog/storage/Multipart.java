@@ -39,8 +39,11 @@ record Multipart(S3Client client, String bucket, String key) {
                     .eTag(parts.send(upload, number, (number - 1) * partBytes, Math.min(bytes, number * partBytes)))
                     .build());
             if (isWanted.holds()) {
-                client.completeMultipartUpload(complete ->
-                        complete.bucket(bucket).key(key).uploadId(upload).multipartUpload(all -> all.parts(sent)));
+                client.completeMultipartUpload(complete -> complete.bucket(bucket)
+                        .key(key)
+                        .uploadId(upload)
+                        .multipartUpload(all -> all.parts(sent))
+                        .overrideConfiguration(S3Clients.timeToMove(client, partBytes)));
                 isMade = true;
             }
             return isMade;

@@ -1,7 +1,6 @@
 package dev.weir.catalog.storage;
 
 import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -12,6 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
+import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -25,6 +27,10 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 final class S3Storage implements Storage, AutoCloseable {
     private static final int REQUESTS_AT_ONCE = 16;
     private static final int KEYS_PER_DELETE = 1000;
+
+    /** Deleting a key is given as much time as moving this many bytes. */
+    private static final long DELETE_COST_BYTES = 16 << 10;
+
     private static final int CONFLICT_ATTEMPTS = 5;
 
     /** The metadata by which a writer knows its own object. */
@@ -62,7 +68,8 @@ final class S3Storage implements Storage, AutoCloseable {
                 bytes,
                 (from, length) -> call(file, () -> client.getObjectAsBytes(get -> get.bucket(file.authority())
                                 .key(key(file))
-                                .range("bytes=" + from + "-" + (from + length - 1)))
+                                .range("bytes=" + from + "-" + (from + length - 1))
+                                .overrideConfiguration(S3Clients.timeToMove(client, length)))
                         .asByteArrayUnsafe()));
     }
 
@@ -98,16 +105,21 @@ final class S3Storage implements Storage, AutoCloseable {
     @Override
     public OutputStream create(Location file) throws IOException {
         return new Spool(content -> call(file, () -> {
-            if (content.bytes() <= sizes.largestWhole()) {
+            long bytes = content.bytes();
+            if (bytes <= sizes.largestWhole()) {
                 return client.putObject(
-                        put -> put.bucket(file.authority()).key(key(file)), body(content, 0, content.bytes()));
+                        put -> put.bucket(file.authority())
+                                .key(key(file))
+                                .overrideConfiguration(S3Clients.timeToMove(client, bytes)),
+                        body(content, 0, bytes));
             }
             return new Multipart(client, file.authority(), key(file))
-                    .make(content.bytes(), sizes.part(), () -> true, (upload, number, from, to) -> client.uploadPart(
+                    .make(bytes, sizes.part(), () -> true, (upload, number, from, to) -> client.uploadPart(
                                     part -> part.bucket(file.authority())
                                             .key(key(file))
                                             .uploadId(upload)
-                                            .partNumber(number),
+                                            .partNumber(number)
+                                            .overrideConfiguration(S3Clients.timeToMove(client, to - from)),
                                     body(content, from, to))
                             .eTag());
         }));
@@ -118,7 +130,10 @@ final class S3Storage implements Storage, AutoCloseable {
         call(
                 file,
                 () -> client.putObject(
-                        put -> put.bucket(file.authority()).key(key(file)), RequestBody.fromBytes(content)));
+                        put -> put.bucket(file.authority())
+                                .key(key(file))
+                                .overrideConfiguration(S3Clients.timeToMove(client, content.length)),
+                        RequestBody.fromBytes(content)));
     }
 
     /** A put whose answer was lost is sent again, and then refused because of itself. The token tells that from a rival. */
@@ -132,7 +147,8 @@ final class S3Storage implements Storage, AutoCloseable {
                             put -> put.bucket(file.authority())
                                     .key(key(file))
                                     .ifNoneMatch("*")
-                                    .metadata(Map.of(TOKEN, token)),
+                                    .metadata(Map.of(TOKEN, token))
+                                    .overrideConfiguration(S3Clients.timeToMove(client, content.length)),
                             RequestBody.fromBytes(content));
                     return true;
                 } catch (S3Exception refusal) {
@@ -160,7 +176,8 @@ final class S3Storage implements Storage, AutoCloseable {
                             () -> client.copyObject(whole -> whole.sourceBucket(from.authority())
                                     .sourceKey(key(from))
                                     .destinationBucket(to.authority())
-                                    .destinationKey(key(to))))
+                                    .destinationKey(key(to))
+                                    .overrideConfiguration(S3Clients.timeToMove(client, copy.bytes()))))
                     .isPresent();
         }
         return ifPresent(to, () -> new Multipart(client, to.authority(), key(to))
@@ -168,22 +185,32 @@ final class S3Storage implements Storage, AutoCloseable {
                                 copy.bytes(),
                                 sizes.part(),
                                 () -> exists(from),
-                                (upload, number, start, end) -> client.uploadPartCopy(
-                                                part -> part.sourceBucket(from.authority())
-                                                        .sourceKey(key(from))
-                                                        .destinationBucket(to.authority())
-                                                        .destinationKey(key(to))
-                                                        .uploadId(upload)
-                                                        .partNumber(number)
-                                                        .copySourceRange("bytes=" + start + "-" + (end - 1)))
+                                (upload, number, start, end) -> client.uploadPartCopy(part -> part.sourceBucket(
+                                                        from.authority())
+                                                .sourceKey(key(from))
+                                                .destinationBucket(to.authority())
+                                                .destinationKey(key(to))
+                                                .uploadId(upload)
+                                                .partNumber(number)
+                                                .copySourceRange("bytes=" + start + "-" + (end - 1))
+                                                .overrideConfiguration(S3Clients.timeToMove(client, end - start)))
                                         .copyPartResult()
                                         .eTag()))
                 .orElse(false);
     }
 
+    /** Once a copy has failed no more are begun, since each might wait out its time-out. */
     @Override
     public List<Boolean> copyAll(List<Copy> copies) throws IOException {
-        return Parallel.map(threads, copies, this::copy);
+        AtomicBoolean hasFailed = new AtomicBoolean();
+        return Parallel.map(threads, copies, copy -> {
+            try {
+                return !hasFailed.get() && copy(copy);
+            } catch (IOException failure) {
+                hasFailed.set(true);
+                throw failure;
+            }
+        });
     }
 
     @Override
@@ -206,7 +233,8 @@ final class S3Storage implements Storage, AutoCloseable {
             DeleteObjectsResponse answer = call(
                     first,
                     () -> client.deleteObjects(delete -> delete.bucket(first.authority())
-                            .delete(batch -> batch.objects(keys).quiet(true))));
+                            .delete(batch -> batch.objects(keys).quiet(true))
+                            .overrideConfiguration(S3Clients.timeToMove(client, keys.size() * DELETE_COST_BYTES))));
             // The request succeeds even where a key is refused or throttled. By itself, that key is retried or
             // explained.
             for (String failed :
@@ -243,7 +271,7 @@ final class S3Storage implements Storage, AutoCloseable {
         return RequestBody.fromContentProvider(() -> content.reread(from, to), to - from, "application/octet-stream");
     }
 
-    private static <T> Optional<T> ifPresent(Location place, Call<T> call) throws IOException {
+    private <T> Optional<T> ifPresent(Location place, Call<T> call) throws IOException {
         return call(place, () -> {
             try {
                 return Optional.of(call.make());
@@ -253,14 +281,18 @@ final class S3Storage implements Storage, AutoCloseable {
         });
     }
 
-    private static <T> T call(Location place, Call<T> call) throws IOException {
+    private <T> T call(Location place, Call<T> call) throws IOException {
         try {
             return call.make();
+        } catch (ApiCallTimeoutException | ApiCallAttemptTimeoutException silence) {
+            String store = client.serviceClientConfiguration()
+                    .endpointOverride()
+                    .map(endpoint ->
+                            "S3 at " + endpoint.getHost() + (endpoint.getPort() < 0 ? "" : ":" + endpoint.getPort()))
+                    .orElse("S3");
+            throw new StorageException(place + ": " + store + " did not answer in time", silence);
         } catch (SdkException failure) {
-            // With no cause, this is the message that the user sees.
-            IOException explained = new IOException(place + ": " + WeirException.rootMessage(failure));
-            explained.addSuppressed(failure);
-            throw explained;
+            throw new StorageException(place.toString(), failure);
         }
     }
 

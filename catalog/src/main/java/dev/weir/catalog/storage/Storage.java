@@ -12,7 +12,7 @@ import java.util.TreeMap;
 
 /**
  * Files by location. Directories come into being with their first file. What a call wrote is durable when it returns;
- * after an exception, its outcome is unknown.
+ * after an exception, its outcome is unknown. The storages of {@link Stores} fail with a {@link StorageException}.
  */
 public interface Storage {
     /** A file or a directory in a listing. */

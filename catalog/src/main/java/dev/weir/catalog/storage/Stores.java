@@ -18,7 +18,11 @@ public final class Stores implements AutoCloseable {
     }
 
     /** The storage of a table, which keeps its temporary files in the table's staging directory. */
-    public synchronized Storage of(TableDirectory table) {
+    public Storage of(TableDirectory table) {
+        return new ExplainedStorage(storeOf(table), table.root());
+    }
+
+    private synchronized Storage storeOf(TableDirectory table) {
         Location root = table.root();
         checkKnown(root);
         if (root.scheme().equals("file")) {

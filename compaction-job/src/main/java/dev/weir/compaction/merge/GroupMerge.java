@@ -10,8 +10,10 @@ import dev.weir.catalog.storage.CountedStream;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
+import dev.weir.catalog.storage.StorageException;
 import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.formats.StoredFile;
+import dev.weir.formats.UnmergeableException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -19,6 +21,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,7 +74,7 @@ public final class GroupMerge {
     private void mergeLikeFirst(List<Plan.Input> inputs, Map<String, List<Plan.Input>> others) throws IOException {
         Plan.Input first = inputs.get(0);
         String kind = read(first, StoredFile::kind);
-        try (Output output = new Output()) {
+        try (Output output = new Output(kind)) {
             for (Plan.Input input : inputs.subList(1, inputs.size())) {
                 read(input, file -> {
                     if (!file.kind().equals(kind)) {
@@ -97,21 +101,37 @@ public final class GroupMerge {
             return reading.from(stored);
         } catch (WeirException named) {
             throw named;
+        } catch (UnmergeableException refusal) {
+            throw WeirException.data(
+                    "Cannot merge " + file + ", as " + refusal.getMessage() + ". Its partition is left as it is.");
         } catch (IOException | RuntimeException failure) {
+            // An input is read while the output is written, so the storage may have failed on either. It says which.
             throw WeirException.unavailable(
-                    "Cannot merge " + file + " (" + WeirException.rootMessage(failure)
-                            + "). It is kept; if it is damaged, restore it or move it away.",
+                    isOfStorage(failure)
+                            ? WeirException.rootMessage(failure)
+                            : "Cannot merge " + file + " (" + WeirException.rootMessage(failure)
+                                    + "). It is kept; if it is damaged, restore it or move it away.",
                     failure);
         }
+    }
+
+    private static boolean isOfStorage(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(StorageException.class::isInstance);
     }
 
     /** One file in staging, begun with its first input. */
     private final class Output implements Closeable {
         private final String stem = FileNames.newMergedStem(task.planId());
+        private final String kind;
         private @Nullable CountedStream stream;
         private StoredFile.@Nullable Merge merge;
         private FileFormat format = FileFormat.PARQUET;
         private long statedRows;
+
+        Output(String kind) {
+            this.kind = kind;
+        }
 
         boolean isEmpty() {
             return merge == null;
@@ -132,6 +152,11 @@ public final class GroupMerge {
             StoredFile.Content added = requireNonNull(merge).finish();
             CountedStream written = requireNonNull(stream);
             try (StoredFile file = StoredFile.open(storage.open(directory.staged(stem), written.bytes()))) {
+                if (!file.kind().equals(kind)) {
+                    throw WeirException.data(
+                            "The merged file's footer does not have the schema and metadata of its inputs in "
+                                    + task.home() + ". Nothing was changed.");
+                }
                 StoredFile.Content found = file.scan();
                 if (!found.equals(added) || found.rows() != statedRows) {
                     throw WeirException.data("The merged file does not hold what its inputs do: " + statedRows
