@@ -1,29 +1,27 @@
 package dev.weir.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.pipeline.KafkaSettings;
 import dev.weir.catalog.status.Words;
 import dev.weir.cli.sandbox.Sandbox;
 import dev.weir.cli.sandbox.TopicWriter;
-import java.io.BufferedReader;
+import dev.weir.formats.RecordFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "produce", description = "Send each line of a file to a topic as one record. Blank lines are left out.")
+@Command(
+        name = "produce",
+        description =
+                "Send a file to a topic: each line that is not blank as one record, or each object of a JSON array or of indented JSON.")
 final class ProduceCommand implements Callable<Integer> {
-    private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
-
     @Parameters(index = "0", paramLabel = "FILE", description = "The file, or - for standard input.")
     private Path file;
 
@@ -44,32 +42,46 @@ final class ProduceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        // This character set keeps every byte as it is.
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(open(), ISO_8859_1))) {
-            String first = lines.readLine();
-            if (first != null && first.matches("(?s)(\u00FF\u00FE|\u00FE\u00FF|.?\u0000).*")) {
-                throw WeirException.usage(file + " is UTF-16 text, or not text. Save it as UTF-8.");
-            }
-            long sent = send(first == null ? null : first.replaceFirst("^" + UTF_8_MARK, ""), lines);
+        if (!isStandardInput() && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            check();
+        }
+        try (InputStream in = open()) {
+            long sent = send(new RecordFile(file.toString(), in));
             System.out.println("Sent " + Words.count(sent, "record") + " to " + topic + ".");
         }
         return 0;
     }
 
-    private long send(@Nullable String first, BufferedReader rest) throws IOException {
+    /** Finds a mistake in a JSON document before any of it is sent, so that the corrected file can be sent whole. */
+    private void check() throws IOException {
+        try (InputStream in = open()) {
+            RecordFile records = new RecordFile(file.toString(), in);
+            if (records.isDocument()) {
+                records.split((record, line) -> {});
+            }
+        }
+    }
+
+    private long send(RecordFile records) throws IOException {
         try (TopicWriter writer = new TopicWriter(new KafkaSettings(bootstrapServers, Map.of()), topic, partitions)) {
-            long number = 1;
-            for (String line = first; line != null; line = rest.readLine(), number++) {
-                if (!line.isBlank()) {
-                    writer.send(line.getBytes(ISO_8859_1), "line " + number + " of " + file);
-                }
+            try {
+                records.split((record, line) -> writer.send(record, "line " + line + " of " + file));
+            } catch (WeirException failure) {
+                throw failure.kind() == WeirException.Kind.USAGE
+                        ? WeirException.usage(failure.getMessage() + " Sent the "
+                                + Words.count(writer.flush(), "record") + " before that.")
+                        : failure;
             }
             return writer.flush();
         }
     }
 
+    private boolean isStandardInput() {
+        return file.toString().equals("-");
+    }
+
     private InputStream open() throws IOException {
-        if (file.toString().equals("-")) {
+        if (isStandardInput()) {
             return System.in;
         }
         if (!Files.exists(file) || Files.isDirectory(file)) {
