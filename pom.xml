@@ -54,6 +54,7 @@
     <metastore-server.version>4.0.0</metastore-server.version>
     <orc.version>1.5.13</orc.version>
     <parquet.version>1.15.2</parquet.version>
+    <picocli.version>4.7.7</picocli.version>
     <slf4j.version>1.7.36</slf4j.version>
     <spark.version>3.5.10</spark.version>
 
