@@ -42,7 +42,9 @@ class InitIT {
                         "id,time,money,category"));
         scenario.ingest();
 
-        assertThat(scenario.file).content(UTF_8).contains(isCsv ? "- time TIMESTAMP" : "- timestamp STRING");
+        assertThat(scenario.file)
+                .content(UTF_8)
+                .contains(isCsv ? "- {name: time, type: TIMESTAMP, pattern: seconds}" : "- timestamp STRING");
         assertThat(scenario.column("SELECT concat(category, ' ', sum(money)) FROM $.orders GROUP BY category"))
                 .containsExactlyInAnyOrder(
                         isCsv
@@ -66,6 +68,26 @@ class InitIT {
                         "geo struct<lat:bigint,tags:array<boolean>>",
                         "any STRING",
                         "{name: event_dt, from: seenat, pattern: yyyy-MM-dd}");
+    }
+
+    @Test
+    void itWritesUnitsJoinsDottedKeysAndRemarksOnDebeziumsEncodings() throws IOException {
+        String change =
+                "{\"op\":\"c\",\"source\":{\"ts_ms\":1769842800000},\"after\":{\"price\":\"B88=\",\"hired\":7000,%s}}";
+        scenario.createTopic("changes", 1);
+        scenario.send(
+                "changes",
+                0,
+                change.formatted("\"end_time\":1735689600000,\"log.level\":\"a\""),
+                change.formatted("\"end_time\":63072000000,\"log\":{\"level\":\"b\"}"));
+
+        assertThat(init("changes"))
+                .contains(
+                        "price STRING  # looks like Base64: if a decimal, set",
+                        "hired BIGINT  # if a date,",
+                        "{name: end_time, type: TIMESTAMP, pattern: millis}",
+                        "{name: log_level, type: STRING, from: log.level}")
+                .doesNotContain("struct");
     }
 
     private String init(String topic, String... options) throws IOException {

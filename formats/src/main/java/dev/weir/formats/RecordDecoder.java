@@ -2,8 +2,10 @@ package dev.weir.formats;
 
 import dev.weir.catalog.pipeline.Field;
 import dev.weir.catalog.pipeline.Input;
+import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.avro.AvroDecoder;
 import dev.weir.formats.csv.CsvDecoder;
+import dev.weir.formats.debezium.ConnectDecoder;
 import dev.weir.formats.debezium.DebeziumDecoder;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
@@ -12,6 +14,7 @@ import dev.weir.formats.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns one Kafka record into one row. An instance serves one thread. */
@@ -29,6 +32,17 @@ public final class RecordDecoder {
 
     /** A decoder whose rows have these fields in this order. */
     public RecordDecoder(Input input, List<Field> fields, Scalars scalars) {
+        this(input, fields, field -> true, scalars);
+    }
+
+    /** @param isRead whether a field is read. The others are NULL, whatever the record has for them. */
+    public RecordDecoder(Input input, List<Field> all, Predicate<Field> isRead, Scalars scalars) {
+        // Decoders leave a computed column NULL.
+        List<Field> fields = all.stream()
+                .map(field -> isRead.test(field)
+                        ? field
+                        : new Field(field.column(), new Origin.Computed("NULL"), null, false))
+                .toList();
         this.kafkaFields = new KafkaFields(fields, scalars);
         this.width =
                 fields.stream().mapToInt(field -> Vector.width(field.type())).sum();
@@ -39,7 +53,7 @@ public final class RecordDecoder {
         } else if (input instanceof Input.Debezium debezium) {
             values = new DebeziumDecoder(debezium, fields, scalars);
         } else {
-            values = new JsonDecoder(fields, scalars);
+            values = new ConnectDecoder(all, new JsonDecoder(fields, scalars));
         }
     }
 
@@ -71,6 +85,11 @@ public final class RecordDecoder {
                 batch.truncate(rows);
             }
         }
+    }
+
+    /** Some keys of the last record, if it had keys and no column read any of them, though some column reads keys. */
+    public List<String> keysIfNoneIsRead() {
+        return values.keysIfNoneIsRead();
     }
 
     /** Roughly the heap that the last row takes. */

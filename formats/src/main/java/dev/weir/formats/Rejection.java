@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * Why a record cannot be stored. This is the only way that a record becomes a reject: any other exception is Weir's
  * fault or the machine's, and fails the job so that the record is read again.
  *
- * <p>A reason reads {@code column price is not a decimal(10,2): "abc"}. What comes before the first colon is the same
- * for all records with the same fault, so reasons can be grouped by it.
+ * <p>A reason reads {@code column price is not a decimal(10,2): "abc"}. What comes before the first colon that a
+ * space follows is the same for all records with the same fault, so reasons can be grouped by it.
  */
 public final class Rejection extends Exception {
     private static final long serialVersionUID = 1L;
@@ -40,13 +40,19 @@ public final class Rejection extends Exception {
 
     /** The part of a reason that holds nothing of the record. */
     public static String kindOf(String reason) {
-        return reason.split(":", 2)[0];
+        return reason.split(": ", 2)[0];
     }
 
     /** Records that the value lies in the column or field of this name. */
     public Rejection in(String name) {
         path = path.isEmpty() ? name : name + "." + path;
         return this;
+    }
+
+    /** The table's column whose value is at fault, or nothing if the record as a whole is. */
+    public String column() {
+        int dot = path.indexOf('.');
+        return dot < 0 ? path : path.substring(0, dot);
     }
 
     public String reason() {

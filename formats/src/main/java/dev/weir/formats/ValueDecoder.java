@@ -1,6 +1,7 @@
 package dev.weir.formats;
 
 import dev.weir.formats.vector.StructVector;
+import java.util.List;
 import java.util.Map;
 
 /** Turns a record's value into one row. An instance serves one thread. */
@@ -15,6 +16,9 @@ public interface ValueDecoder {
 
     /** How often each key that no column has was seen since the last call. */
     Map<String, Long> takeUnknownKeys();
+
+    /** Some keys of the last record, if it had keys and no column read any of them, though some column reads keys. */
+    List<String> keysIfNoneIsRead();
 
     /** How many values the last row has in its arrays and maps. */
     int nestedValues();

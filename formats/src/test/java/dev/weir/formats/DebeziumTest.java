@@ -3,6 +3,7 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -33,6 +34,23 @@ class DebeziumTest {
         assertThat(table.of(hasEnvelope ? "{\"schema\":null,\"payload\":null}" : "null"))
                 .isEqualTo("skip");
         assertThat(table.of(change("d", "null", "null", hasEnvelope))).contains("its \"before\" is not an object");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void columnsTakeTheFieldsOfTheSource(boolean hasEnvelope) {
+        Decoding sourced = new Decoding(
+                "{format: debezium-json}",
+                """
+                id INT, {name: lsn, type: BIGINT, from: $source.lsn}, {name: tx, type: STRING, from: $source.txid},
+                {name: db, type: STRING, from: $source.db}, {name: gtid, type: STRING, from: $source.gtid}""");
+        String change = change("c", "null", ROW, hasEnvelope)
+                .replace("2000}", "2000,\"lsn\":24023128,\"txId\":555,\"db\":\"shop\"}");
+
+        assertThat(sourced.of(change)).endsWith(", 1, 24023128, 555, shop, null]");
+        assertThat(sourced.of(change.replace("24023128", "\"0/16B\""))).isEqualTo("!column lsn is not a bigint: 0/16B");
+        assertThatThrownBy(() -> new Decoding("{}", "{name: lsn, type: BIGINT, from: $source.lsn}"))
+                .hasMessageContaining("only debezium-json has $source.lsn");
     }
 
     @Test

@@ -15,13 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The decoder of a table in Tokyo, as its part of a pipeline file describes it. */
+/** The decoder of a table, in Tokyo unless another zone is given, as its part of a pipeline file describes it. */
 final class Decoding {
     private final List<Field> fields;
     private final RecordDecoder decoder;
     private final StructVector batch;
 
     Decoding(String input, String columns) {
+        this(input, columns, "Asia/Tokyo");
+    }
+
+    Decoding(String input, String columns, String zone) {
         String text =
                 "{name: p, kafka: {bootstrap-servers: \"127.0.0.1:1\"}, tables: [{name: t, topics: [t], location: t, input: %s, columns: [%s]}]}"
                         .formatted(input, columns);
@@ -30,7 +34,7 @@ final class Decoding {
                 .tables()
                 .get(0);
         fields = table.batchFields();
-        decoder = new RecordDecoder(table.input(), fields, new Scalars(ZoneId.of("Asia/Tokyo"), FileFormat.PARQUET));
+        decoder = new RecordDecoder(table.input(), fields, new Scalars(ZoneId.of(zone), FileFormat.PARQUET));
         batch = StructVector.of(Field.columns(fields));
     }
 

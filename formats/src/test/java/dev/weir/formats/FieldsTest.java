@@ -57,6 +57,36 @@ class FieldsTest {
         assertThat(table.of("{\"id\":1,\"s\":{\"a\":1}}")).isEqualTo("[1, [1], null]");
     }
 
+    @Test
+    void theRestLeavesOutWhatIsNotStored() {
+        Decoding table = new Decoding(
+                "{}",
+                """
+                {name: email, type: STRING, from: user.contact.email, stored: false}, {name: id, type: INT, from: user.id},
+                {name: home, type: "STRUCT<city:STRING>", stored: false}, {name: again, type: INT, from: user.id, stored: false},
+                {name: rest, type: STRING, from: $rest}""");
+
+        assertThat(table.of("{\"User\":{\"id\":1, \"contact\":{\"EMAIL\":\"a@b\",\"fax\":2},\"age\":3}}"))
+                .isEqualTo("[1, {\"User\":{\"id\":1, \"contact\":{\"fax\":2},\"age\":3}}, a@b, null, 1]");
+        assertThat(table.of("{\"user\":{\"contact\":{\"\\u0065mail\":\"a@b\"},\"age\":3},\"x\":{}}"))
+                .isEqualTo("[null, {\"user\":{\"contact\":{},\"age\":3},\"x\":{}}, a@b, null, null]");
+        assertThat(table.of("{\"home\":{\"city\":\"Oslo\",\"street\":\"Storgata\"},\"x\":1}"))
+                .isEqualTo("[null, {\"x\":1}, null, [Oslo], null]");
+        assertThat(table.of("{\"user.contact\":{\"email\":\"a@b\"}}")).doesNotContain("a@b");
+    }
+
+    @Test
+    void aNestedFieldIsAlsoReadFromOneKeyWithDots() {
+        Decoding table = new Decoding("{}", "{name: level, type: STRING, from: log.level}");
+
+        assertThat(table.of("{\"log.level\":\"a\"}")).isEqualTo("[a]");
+        assertThat(table.of("{\"log\":{\"level\":\"b\"}}")).isEqualTo("[b]");
+        assertThat(table.of("{\"log\":{\"level\":\"b\"},\"log.level\":\"a\"}")).contains("is given twice");
+        assertThat(new Decoding("{}", "{name: a, type: INT, from: x.y}, {name: b, type: INT, from: [x.y]}")
+                        .of("{\"x.y\":1}"))
+                .isEqualTo("[null, 1]");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

@@ -34,6 +34,51 @@ class ExpressionsTest {
     }
 
     @Test
+    void aBadValueInARecordThatIsFilteredOutDoesNotMatter() throws IOException {
+        World world = new World(directory, 1, World.HOURLY, "where: kind = 'refund'");
+        for (int i = 0; i < 3000; i++) {
+            world.kafka.send(
+                    0,
+                    i % 100 == 0
+                            ? "{\"id\":%d,\"kind\":\"refund\",\"ts\":\"2026-01-31 08:10\"}".formatted(i)
+                            : "{\"id\":\"home\",\"kind\":\"view\",\"ts\":\"2026-01-31 09:30\"}");
+        }
+
+        Job job = world.startJob().advance();
+
+        assertThat(world.state().totals()).isEqualTo(new Counts(3000, 30, 0, 2970));
+        assertThat(world.query()).hasSize(30).startsWith(0L, 100L);
+        assertThat(world.marked()).as("the views moved event time on").containsExactly(World.hour(8));
+
+        world.kafka.send(0, "{\"id\":\"home\",\"kind\":\"view\",\"ts\":\"soon\"}");
+        world.kafka.send(0, "{\"other\":1}");
+        world.kafka.send(0, "{\"id\":\"home\",\"kind\":\"refund\",\"ts\":\"2026-01-31 09:30\"}");
+        world.kafka.send(0, "{\"id\":\"home\",\"kind\":\"view\"");
+        job.advance();
+
+        assertThat(world.state().totals()).isEqualTo(new Counts(3004, 30, 2, 2972));
+        assertThat(world.state().rejectReasons()).containsOnlyKeys("column id is not a bigint");
+    }
+
+    @Test
+    void aFilterOnAComputedColumnNeedsOnlyWhatThatIsMadeOf() throws IOException {
+        World world = new World(directory, 1, "where: twice > 2");
+        world.edit(
+                "id BIGINT,",
+                "id BIGINT, {name: twice, type: BIGINT, as: id * 2}, {name: n, type: INT, as: CAST(kind AS INT)},");
+        world.kafka.send(0, "{\"id\":1,\"kind\":\"x\"}");
+        world.kafka.send(0, "{\"id\":1,\"ts\":\"soon\"}");
+        world.kafka.send(0, "{\"id\":2,\"kind\":\"7\"}");
+        world.kafka.send(0, "{\"id\":3,\"kind\":\"x\"}");
+        world.kafka.send(0, "{\"id\":\"x\"}");
+
+        world.startJob().advance();
+
+        assertThat(world.query()).containsExactly(2L);
+        assertThat(world.state().totals()).isEqualTo(new Counts(5, 1, 2, 2));
+    }
+
+    @Test
     void aComputedEventTimeAndNestedValuesAreOnTheTablesWallClock() throws IOException {
         World world = new World(directory, 1, "time-zone: Asia/Tokyo", "where: label <> 'no'");
         world.edit(

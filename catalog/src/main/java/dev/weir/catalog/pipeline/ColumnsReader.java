@@ -13,6 +13,7 @@ final class ColumnsReader {
     static final List<String> KEYS = List.of("name", "type", "from", "as", "pattern", "stored");
 
     private static final String HEADER = "$header.";
+    private static final String SOURCE = "$source.";
     private static final List<Field> CHANGE_FIELDS = List.of(
             new Field(Column.parse("cdc_op STRING"), Origin.Part.OPERATION, null, true),
             new Field(Column.parse("cdc_time TIMESTAMP"), Origin.Part.SOURCE_TIME, null, true));
@@ -73,10 +74,12 @@ final class ColumnsReader {
                 .map(value -> value.as(TimeSpelling::parse))
                 .orElse(null);
         if (spelling != null
-                && column.type() != Type.Simple.TIMESTAMP
-                && (column.type() != Type.Simple.DATE || spelling instanceof TimeSpelling.Count)) {
+                && !(spelling instanceof TimeSpelling.Count
+                        ? holdsTimestamps(column.type())
+                        : column.type() == Type.Simple.TIMESTAMP || column.type() == Type.Simple.DATE)) {
             throw keys.required("pattern")
-                    .error("a pattern goes with a TIMESTAMP or a DATE, and a unit with a TIMESTAMP");
+                    .error(
+                            "a pattern goes with a TIMESTAMP or a DATE, and a unit with a TIMESTAMP or a type that holds one");
         }
         if (keys.optional("as").isPresent() && (keys.optional("from").isPresent() || spelling != null)) {
             throw keys.required("as").error("a computed column has no `from` and no `pattern`");
@@ -91,6 +94,16 @@ final class ColumnsReader {
                 keys.value("stored", Units::truth, true));
     }
 
+    private static boolean holdsTimestamps(Type type) {
+        if (type instanceof Type.Struct struct) {
+            return struct.fields().stream().anyMatch(field -> holdsTimestamps(field.type()));
+        }
+        if (type instanceof Type.MapOf map) {
+            return holdsTimestamps(map.key()) || holdsTimestamps(map.value());
+        }
+        return type instanceof Type.ArrayOf array ? holdsTimestamps(array.element()) : type == Type.Simple.TIMESTAMP;
+    }
+
     private Origin origin(Setting from, Type type) {
         if (!from.isScalar() && !from.items().isEmpty()) {
             return new Origin.Keys(from.items().stream().map(Setting::text).toList());
@@ -99,14 +112,21 @@ final class ColumnsReader {
         if (text.startsWith(HEADER) && text.length() > HEADER.length()) {
             return new Origin.Header(text.substring(HEADER.length()));
         }
+        if (text.startsWith(SOURCE) && text.length() > SOURCE.length()) {
+            if (!isChanges) {
+                throw from.error("only debezium-json has " + text);
+            }
+            return new Origin.Source(List.of(text.substring(SOURCE.length()).split("\\.", -1)));
+        }
         if (!text.startsWith("$")) {
             return new Origin.Keys(List.of(text.split("\\.", -1)));
         }
         Origin.Part part = Stream.of(Origin.Part.values())
                 .filter(known -> known.toString().equals(text))
                 .findAny()
-                .orElseThrow(() -> from.error(
-                        "write a field such as address.city, $header.NAME, or one of " + List.of(Origin.Part.values())
+                .orElseThrow(
+                        () -> from.error("write a field such as address.city, $source.NAME, $header.NAME, or one of "
+                                + List.of(Origin.Part.values())
                                 + ". For a key that has a dot or a dollar, write a list: [\"" + text + "\"]"));
         if (!isChanges && CHANGE_FIELDS.stream().anyMatch(change -> change.origin() == part)) {
             throw from.error("only debezium-json has " + part);

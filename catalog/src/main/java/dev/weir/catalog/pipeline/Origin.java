@@ -12,6 +12,9 @@ public sealed interface Origin {
         }
     }
 
+    /** A field of the {@code source} of one of Debezium's changes, by the keys that lead to it. Keys match in any case. */
+    record Source(List<String> keys) implements Origin {}
+
     /** A Flink SQL expression over the other columns. */
     record Computed(String sql) implements Origin {}
 

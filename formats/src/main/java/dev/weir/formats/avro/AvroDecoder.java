@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.apache.avro.Schema;
@@ -66,6 +67,11 @@ public final class AvroDecoder implements ValueDecoder {
     @Override
     public Map<String, Long> takeUnknownKeys() {
         return json.takeUnknownKeys();
+    }
+
+    @Override
+    public List<String> keysIfNoneIsRead() {
+        return json.keysIfNoneIsRead();
     }
 
     @Override

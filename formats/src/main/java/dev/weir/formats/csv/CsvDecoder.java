@@ -91,6 +91,11 @@ public final class CsvDecoder implements ValueDecoder {
     }
 
     @Override
+    public List<String> keysIfNoneIsRead() {
+        return List.of();
+    }
+
+    @Override
     public int nestedValues() {
         return 0;
     }

@@ -1,6 +1,7 @@
 package dev.weir.formats.debezium;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,6 +15,7 @@ import dev.weir.catalog.WeirException;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Utf8;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * One of Debezium's events.
  *
  * @param row after the change, or before it for a deletion; empty for a truncation
- * @param sourceMillis null where the event does not say
+ * @param source where the change was made; missing where the event does not say
  * @param schema of the row; missing where the event has no envelope
  */
-public record Change(String operation, ObjectNode row, @Nullable Long sourceMillis, JsonNode schema) {
+public record Change(String operation, ObjectNode row, JsonNode source, JsonNode schema) {
     static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(200)
@@ -38,15 +40,7 @@ public record Change(String operation, ObjectNode row, @Nullable Long sourceMill
 
     /** Nothing for a tombstone that a converter has spelled out. */
     public static Optional<Change> parse(byte[] bytes, int from, int to) throws Rejection {
-        JsonNode whole;
-        try {
-            if (!Utf8.isValid(bytes, from, to)) {
-                throw Rejection.ofRecord("bad JSON: the text is not UTF-8");
-            }
-            whole = MAPPER.readTree(bytes, from, to - from);
-        } catch (IOException | NumberFormatException malformed) {
-            throw Rejection.ofRecord("bad JSON: " + WeirException.rootMessage(malformed));
-        }
+        JsonNode whole = tree(bytes, from, to);
         JsonNode event = whole.has("payload") && !whole.has("op") ? whole.get("payload") : whole;
         if (event.isNull()) {
             return Optional.empty();
@@ -59,13 +53,42 @@ public record Change(String operation, ObjectNode row, @Nullable Long sourceMill
         if (!((operation.equals("t") ? MAPPER.createObjectNode() : event.path(side)) instanceof ObjectNode row)) {
             throw Rejection.ofRecord("not a Debezium change: its \"" + side + "\" is not an object");
         }
-        JsonNode millis = event.path("source").path("ts_ms");
         JsonNode schema = whole.path("schema")
                 .path("fields")
                 .valueStream()
                 .filter(field -> field.path("field").asText().equals(side))
                 .findAny()
                 .orElse(MissingNode.getInstance());
-        return Optional.of(new Change(operation, row, millis.canConvertToLong() ? millis.asLong() : null, schema));
+        return Optional.of(new Change(operation, row, event.path("source"), schema));
+    }
+
+    /** When the change was made. Null where the event does not say. */
+    public @Nullable Long sourceMillis() {
+        JsonNode millis = source.path("ts_ms");
+        return millis.canConvertToLong() ? millis.asLong() : null;
+    }
+
+    /** The row, with its decimals, dates and times spelled out as far as the schema describes them. */
+    public JsonNode describedRow() throws Rejection {
+        return ConnectValues.described(row, schema, ConnectValues.Timestamps.WALL_CLOCK);
+    }
+
+    static JsonNode tree(byte[] bytes, int from, int to) throws Rejection {
+        if (!Utf8.isValid(bytes, from, to)) {
+            throw Rejection.ofRecord("bad JSON: the text is not UTF-8");
+        }
+        try {
+            return MAPPER.readTree(bytes, from, to - from);
+        } catch (IOException | NumberFormatException malformed) {
+            throw Rejection.ofRecord("bad JSON: " + WeirException.rootMessage(malformed));
+        }
+    }
+
+    static byte[] spell(JsonNode value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 }

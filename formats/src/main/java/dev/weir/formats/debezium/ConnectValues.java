@@ -13,33 +13,54 @@ import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Counted;
+import dev.weir.formats.scalar.EpochUnits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Base64;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka Connect's and Debezium's encodings of decimals, dates and times, turned into what they mean. */
-public final class ConnectValues {
+final class ConnectValues {
     private static final int MAX_DECIMAL_CHARACTERS = 100;
     private static final int MAX_SCALE = 1000;
-    /** As milliseconds this is the year 5138, and as microseconds 1973. */
-    private static final long FIRST_MICROS = 100_000_000_000_000L;
+    private static final String CONNECT_TIMESTAMP = "org.apache.kafka.connect.data.Timestamp";
+    private static final Pattern ENCODING = Pattern.compile("(Decimal|Date|Timestamp)$");
+
+    /** What Kafka Connect's own Timestamp stands for. Debezium's types never have a zone. */
+    enum Timestamps {
+        INSTANT,
+
+        /** Debezium writes it for a time that has no zone. */
+        WALL_CLOCK
+    }
 
     private ConnectValues() {}
 
+    /** Whether {@link #described} may change a value whose schema has this name. */
+    static boolean isEncoding(String name) {
+        return ENCODING.matcher(name).find();
+    }
+
     /** A value as its schema in the envelope describes it. */
-    public static JsonNode described(JsonNode value, JsonNode schema) throws Rejection {
+    static JsonNode described(JsonNode value, JsonNode schema, Timestamps timestamps) throws Rejection {
         String name = schema.path("name").asText().replaceFirst(".*\\.", "");
         if (name.equals("VariableScaleDecimal") && value.isObject()) {
             return decimal(value.path("value").asText(), value.path("scale").asInt());
         }
-        if (value instanceof ObjectNode struct) {
+        if (value.isObject() && schema.has("values")) {
+            for (Map.Entry<String, JsonNode> entry : value.properties()) {
+                entry.setValue(described(entry.getValue(), schema.path("values"), timestamps));
+            }
+        } else if (value instanceof ObjectNode struct) {
             for (JsonNode field : schema.path("fields")) {
                 String key = field.path("field").asText();
                 try {
                     if (struct.has(key)) {
-                        struct.set(key, described(struct.get(key), field));
+                        struct.set(key, described(struct.get(key), field, timestamps));
                     }
                 } catch (Rejection rejection) {
                     throw rejection.in(key);
@@ -47,7 +68,7 @@ public final class ConnectValues {
             }
         } else if (value instanceof ArrayNode array) {
             for (int i = 0; i < array.size(); i++) {
-                array.set(i, described(array.get(i), schema.path("items")));
+                array.set(i, described(array.get(i), schema.path("items"), timestamps));
             }
         } else if (name.equals("Decimal") && value.isTextual()) {
             return decimal(
@@ -55,7 +76,12 @@ public final class ConnectValues {
         } else if (value.isIntegralNumber() && value.canConvertToLong()) {
             return switch (name) {
                 case "Date" -> date(value);
-                case "Timestamp" -> time(value, TimeSpelling.Count.MILLIS);
+                case "Timestamp" ->
+                    timestamps == Timestamps.INSTANT
+                                    && schema.path("name").asText().equals(CONNECT_TIMESTAMP)
+                            ? TextNode.valueOf(
+                                    Instant.ofEpochMilli(value.asLong()).toString())
+                            : time(value, TimeSpelling.Count.MILLIS);
                 case "MicroTimestamp" -> time(value, TimeSpelling.Count.MICROS);
                 case "NanoTimestamp" -> time(value, TimeSpelling.Count.NANOS);
                 default -> value;
@@ -65,7 +91,8 @@ public final class ConnectValues {
     }
 
     /** A value with no schema, as the column that takes it implies. */
-    static JsonNode implied(JsonNode value, Field field, Input.@Nullable Decimals decimals) throws Rejection {
+    static JsonNode implied(JsonNode value, Field field, EpochUnits units, Input.@Nullable Decimals decimals)
+            throws Rejection {
         if (field.type() instanceof Type.Decimal decimal) {
             if (value.has("scale")) {
                 return decimal(value.path("value").asText(), value.path("scale").asInt());
@@ -89,14 +116,8 @@ public final class ConnectValues {
             return value;
         }
         if (field.type() == Type.Simple.TIMESTAMP && field.spelling() != TimeSpelling.Count.SECONDS) {
-            double size = Math.abs(value.asDouble());
             return time(
-                    value,
-                    field.spelling() instanceof TimeSpelling.Count unit
-                            ? unit
-                            : size < FIRST_MICROS
-                                    ? TimeSpelling.Count.MILLIS
-                                    : size < FIRST_MICROS * 1e3 ? TimeSpelling.Count.MICROS : TimeSpelling.Count.NANOS);
+                    value, field.spelling() instanceof TimeSpelling.Count unit ? unit : units.unitOf(value.asLong()));
         }
         return field.type() == Type.Simple.DATE ? date(value) : value;
     }

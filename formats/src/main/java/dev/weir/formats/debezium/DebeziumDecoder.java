@@ -2,22 +2,22 @@ package dev.weir.formats.debezium;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.catalog.pipeline.Field;
 import dev.weir.catalog.pipeline.Input;
 import dev.weir.catalog.pipeline.Origin;
+import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.json.JsonDecoder;
+import dev.weir.formats.scalar.EpochUnits;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,18 +25,24 @@ import java.util.Map;
 
 /** Decodes each change into one row of an append-only table. */
 public final class DebeziumDecoder implements ValueDecoder {
+    /** A column that takes a key of the row itself. */
+    private record Taker(Field field, EpochUnits units) {}
+
     private final Input.Debezium debezium;
     private final List<Field> fields;
     private final JsonDecoder json;
-    private final Map<String, Field> byKey = new HashMap<>();
+    private final SourceFields sourceFields;
+    private final Map<String, Taker> byKey = new HashMap<>();
 
     public DebeziumDecoder(Input.Debezium debezium, List<Field> fields, Scalars scalars) {
         this.debezium = debezium;
         this.fields = fields;
         this.json = new JsonDecoder(fields, scalars);
+        this.sourceFields = new SourceFields(fields, scalars);
         for (Field field : fields) {
             if (field.origin() instanceof Origin.Keys path && path.keys().size() == 1) {
-                byKey.putIfAbsent(path.keys().get(0), field);
+                // Debezium never counts in seconds.
+                byKey.putIfAbsent(path.keys().get(0), new Taker(field, new EpochUnits(TimeSpelling.Count.MILLIS)));
             }
         }
     }
@@ -47,23 +53,22 @@ public final class DebeziumDecoder implements ValueDecoder {
         if (change == null) {
             return false;
         }
+        Long sourceMillis = change.sourceMillis();
         for (int index = 0; index < fields.size(); index++) {
             Origin origin = fields.get(index).origin();
             Vector vector = batch.field(index);
             if (origin == Origin.Part.OPERATION) {
                 ((BytesVector) vector).append(change.operation().getBytes(UTF_8));
-            } else if (origin == Origin.Part.SOURCE_TIME && change.sourceMillis() != null) {
+            } else if (origin == Origin.Part.SOURCE_TIME && sourceMillis != null) {
                 if (vector instanceof TimestampVector times) {
-                    times.appendKafkaTime(change.sourceMillis());
+                    times.appendKafkaTime(sourceMillis);
                 } else {
-                    ((LongVector) vector).append(change.sourceMillis());
+                    ((LongVector) vector).append(sourceMillis);
                 }
             }
         }
-        byte[] row = spell(
-                change.schema().isMissingNode()
-                        ? implied(change.row())
-                        : ConnectValues.described(change.row(), change.schema()));
+        sourceFields.append(change.source(), batch);
+        byte[] row = Change.spell(change.schema().isMissingNode() ? implied(change.row()) : change.describedRow());
         return json.decode(row, 0, row.length, batch);
     }
 
@@ -73,29 +78,27 @@ public final class DebeziumDecoder implements ValueDecoder {
     }
 
     @Override
+    public List<String> keysIfNoneIsRead() {
+        return json.keysIfNoneIsRead();
+    }
+
+    @Override
     public int nestedValues() {
         return json.nestedValues();
     }
 
     private JsonNode implied(ObjectNode row) throws Rejection {
         for (Map.Entry<String, JsonNode> member : row.properties()) {
-            Field field = byKey.get(member.getKey().toLowerCase(Locale.ROOT));
-            if (field != null) {
+            Taker taker = byKey.get(member.getKey().toLowerCase(Locale.ROOT));
+            if (taker != null) {
                 try {
-                    member.setValue(ConnectValues.implied(member.getValue(), field, debezium.decimals()));
+                    member.setValue(
+                            ConnectValues.implied(member.getValue(), taker.field, taker.units, debezium.decimals()));
                 } catch (Rejection rejection) {
-                    throw rejection.in(field.name());
+                    throw rejection.in(taker.field.name());
                 }
             }
         }
         return row;
-    }
-
-    private static byte[] spell(JsonNode row) {
-        try {
-            return Change.MAPPER.writeValueAsBytes(row);
-        } catch (JsonProcessingException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 }

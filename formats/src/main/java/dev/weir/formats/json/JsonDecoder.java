@@ -1,24 +1,30 @@
 package dev.weir.formats.json;
 
 import dev.weir.catalog.pipeline.Field;
+import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Decodes records that are one JSON object each. The other formats' values go through it too, so all obey one set of rules. */
 public final class JsonDecoder implements ValueDecoder {
     private final JsonScanner scanner = new JsonScanner();
     private final UnknownKeys unknownKeys = new UnknownKeys();
     private final StructReader root;
+    private final boolean readsKeys;
+    private int filled;
 
     /** @param fields of a batch. Those that do not come from the value's keys are left as they are, or else NULL. */
     public JsonDecoder(List<Field> fields, Scalars scalars) {
         this.root = new Readers(scalars, unknownKeys).record(fields);
+        this.readsKeys = fields.stream().anyMatch(field -> field.origin() instanceof Origin.Keys);
     }
 
     /** Reads a value that stands alone as text, as in CSV. One of a nested type is JSON. */
@@ -45,7 +51,7 @@ public final class JsonDecoder implements ValueDecoder {
                     .orElse(scanner.malformed("a record must be an object, beginning with {"));
         }
         try {
-            root.readValue(scanner, batch);
+            filled = root.readFields(scanner, batch);
         } catch (Rejection rejection) {
             throw Utf8.otherEncoding(bytes, from, to).map(Rejection::ofRecord).orElse(rejection);
         }
@@ -56,6 +62,21 @@ public final class JsonDecoder implements ValueDecoder {
     @Override
     public Map<String, Long> takeUnknownKeys() {
         return unknownKeys.take();
+    }
+
+    @Override
+    public List<String> keysIfNoneIsRead() {
+        if (filled > 0 || !readsKeys) {
+            return List.of();
+        }
+        Set<String> keys = new LinkedHashSet<>();
+        try {
+            scanner.restart();
+            scanner.accept('{');
+            return root.members().listUnknown(scanner, keys) ? List.copyOf(keys) : List.of();
+        } catch (Rejection malformed) {
+            throw new IllegalStateException("The record was read once already", malformed);
+        }
     }
 
     @Override

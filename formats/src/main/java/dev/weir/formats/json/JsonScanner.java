@@ -1,5 +1,7 @@
 package dev.weir.formats.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
@@ -40,6 +42,12 @@ final class JsonScanner {
         accept(BYTE_ORDER_MARK);
     }
 
+    /** Goes back to the start of the same record. */
+    void restart() {
+        at = start;
+        accept(BYTE_ORDER_MARK);
+    }
+
     int position() {
         return at;
     }
@@ -75,6 +83,10 @@ final class JsonScanner {
 
     int tokenTo() {
         return tokenTo;
+    }
+
+    String tokenText() {
+        return new String(token, tokenFrom, tokenTo - tokenFrom, UTF_8);
     }
 
     /** Passes white space, and returns the next byte without taking it. */
@@ -180,6 +192,16 @@ final class JsonScanner {
             }
             setToken(unescaper.text(), 0, unescaper.length());
             tokenHasEscapes = false;
+        }
+    }
+
+    /** The text that the last key stands for. One that is not text, which no column has, is returned as it is spelled. */
+    String keyName() {
+        try {
+            unescapeKey();
+            return tokenText();
+        } catch (Rejection notText) {
+            return tokenText();
         }
     }
 

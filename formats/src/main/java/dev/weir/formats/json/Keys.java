@@ -72,6 +72,16 @@ final class Keys {
         return start;
     }
 
+    /** The field that takes a key, or {@link #UNKNOWN}. */
+    int fieldOf(String name) {
+        return fieldsByName.getOrDefault(name.toLowerCase(Locale.ROOT), UNKNOWN);
+    }
+
+    /** What the names of unknown keys begin with. */
+    String prefix() {
+        return prefix;
+    }
+
     void countUnknown(Key key) {
         unknownKeys.increment(key.count);
     }
@@ -109,22 +119,12 @@ final class Keys {
     }
 
     private Key learn(JsonScanner scanner) {
-        String spelled = tokenText(scanner);
-        String name;
-        try {
-            scanner.unescapeKey();
-            name = tokenText(scanner);
-        } catch (Rejection notText) {
-            name = spelled; // no column has such a name
-        }
-        int field = fieldsByName.getOrDefault(name.toLowerCase(Locale.ROOT), UNKNOWN);
+        String spelled = scanner.tokenText();
+        String name = scanner.keyName();
+        int field = fieldOf(name);
         return new Key(
                 ("\"" + spelled + "\":").getBytes(UTF_8),
                 field,
                 field == UNKNOWN ? unknownKeys.count(prefix + name) : null);
-    }
-
-    private static String tokenText(JsonScanner scanner) {
-        return new String(scanner.token(), scanner.tokenFrom(), scanner.tokenTo() - scanner.tokenFrom(), UTF_8);
     }
 }

@@ -2,10 +2,14 @@ package dev.weir.formats.json;
 
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys and values of an object, in any order and any case. */
 record Members(Keys keys, Member[] members, @Nullable Rest rest) {
+    private static final int LISTED_KEYS = 5;
+    private static final int LISTED_CHARACTERS = 60;
+
     /** Reads from after the opening brace to after the closing one, and returns how many fields it filled. */
     int read(JsonScanner scanner, StructVector struct) throws Rejection {
         if (scanner.accept('}')) {
@@ -29,5 +33,32 @@ record Members(Keys keys, Member[] members, @Nullable Rest rest) {
             }
         } while (scanner.hasMore('}'));
         return rest == null ? filled : filled + rest.finish(struct);
+    }
+
+    /**
+     * Reads again an object that filled no field, and adds the names of its first few unknown keys.
+     *
+     * @return false if a null stands where a field's object would, since that says the field is NULL
+     */
+    boolean listUnknown(JsonScanner scanner, Set<String> names) throws Rejection {
+        if (scanner.accept('}')) {
+            return true;
+        }
+        do {
+            scanner.scanKey();
+            String name = scanner.keyName();
+            int field = keys.fieldOf(name);
+            if (field == Keys.UNKNOWN) {
+                if (names.size() < LISTED_KEYS) {
+                    names.add(keys.prefix() + name.substring(0, Math.min(name.length(), LISTED_CHARACTERS)));
+                }
+                scanner.scanValue();
+            } else if (!(members[field] instanceof Member.OfObject inner
+                    && scanner.accept('{')
+                    && inner.members().listUnknown(scanner, names))) {
+                return false;
+            }
+        } while (scanner.hasMore('}'));
+        return true;
     }
 }

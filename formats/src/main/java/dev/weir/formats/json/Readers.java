@@ -3,6 +3,7 @@ package dev.weir.formats.json;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.weir.catalog.pipeline.Field;
 import dev.weir.catalog.pipeline.Origin;
@@ -12,6 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the tree of readers for a record. A prefix begins the names under which unknown keys are counted. */
@@ -21,16 +24,26 @@ record Readers(Scalars scalars, UnknownKeys unknownKeys) {
         Wanted inside() {
             return new Wanted(index, field, keys.subList(1, keys.size()));
         }
+
+        /** The same field under one key with dots, as loggers write {@code "log.level"} for {@code log} and {@code level}. */
+        Wanted dotted() {
+            return new Wanted(index, field, List.of(String.join(".", keys)));
+        }
     }
 
     StructReader record(List<Field> fields) {
         int rest = fields.stream().map(Field::origin).toList().indexOf(Origin.Part.REST);
-        return struct(fields, "", rest < 0 ? null : new Rest(rest, unknownKeys));
+        return struct(fields, "", rest < 0 ? null : new Rest(rest, unknownKeys, new Unstored(fields)));
     }
 
     ValueReader value(Type type, String prefix) {
         if (type instanceof Type.Struct struct) {
-            return struct(struct.fields().stream().map(Field::of).toList(), prefix, null);
+            return struct(
+                    struct.fields().stream()
+                            .map(column -> new Field(column, Field.of(column).origin(), scalars.spelling(), true))
+                            .toList(),
+                    prefix,
+                    null);
         }
         if (type instanceof Type.ArrayOf array) {
             return new ArrayReader(array, value(array.element(), prefix));
@@ -52,7 +65,11 @@ record Readers(Scalars scalars, UnknownKeys unknownKeys) {
     }
 
     private Members members(List<Wanted> wanted, String prefix, @Nullable Rest rest) {
-        Map<String, List<Wanted>> byKey = wanted.stream()
+        Set<String> named = wanted.stream().map(one -> one.keys().get(0)).collect(toSet());
+        Stream<Wanted> dotted = wanted.stream()
+                .map(Wanted::dotted)
+                .filter(one -> !named.contains(one.keys().get(0)));
+        Map<String, List<Wanted>> byKey = Stream.concat(wanted.stream(), dotted)
                 .collect(groupingBy(one -> one.keys().get(0), LinkedHashMap::new, mapping(Wanted::inside, toList())));
         Member[] members = byKey.entrySet().stream()
                 .map(key -> member(key.getValue(), prefix + key.getKey() + "."))

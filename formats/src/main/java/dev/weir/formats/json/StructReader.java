@@ -19,11 +19,21 @@ final class StructReader extends ValueReader {
 
     @Override
     void readValue(JsonScanner scanner, Vector vector) throws Rejection {
-        StructVector struct = (StructVector) vector;
+        readFields(scanner, (StructVector) vector);
+    }
+
+    Members members() {
+        return members;
+    }
+
+    /** Appends a row, and returns how many of its fields the object has a key for. */
+    int readFields(JsonScanner scanner, StructVector struct) throws Rejection {
         open(scanner, '{');
-        if (members.read(scanner, struct) < width) {
+        int filled = members.read(scanner, struct);
+        if (filled < width) {
             struct.fillWithNulls();
         }
         struct.endRow();
+        return filled;
     }
 }

@@ -1,13 +1,21 @@
 package dev.weir.formats.scalar;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.bytes.Digits;
+import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.regex.Pattern;
 
 /**
- * Reads {@code 2026-01-31[ 07:00[:00[.123456789]]][Z|+08:00]} into its parts, and is used again for the next. Only
+ * Reads {@code 2026-01-31[ 07:00[:00[.123456789]]][Z|+08:00]}, and a zone in brackets after it, into its parts, and is used again for the next. Only
  * spellings that begin with the year are read, as {@code 01/02/2026} has two meanings.
  */
 final class DateTimeText {
@@ -16,6 +24,7 @@ final class DateTimeText {
     private static final int DATE_LENGTH = "2026-01-31".length();
     private static final int MINUTE_LENGTH = "2026-01-31 07:00".length();
     private static final int NANO_DIGITS = 9;
+    private static final Pattern ZONE_NAME = Pattern.compile("[\\w/+:.-]+");
 
     private byte[] text = new byte[0];
     private int at;
@@ -41,7 +50,7 @@ final class DateTimeText {
         nano = 0;
         offsetSeconds = NO_OFFSET;
         if (to - from >= MINUTE_LENGTH) {
-            return minute() && seconds() && offset() && at == end;
+            return bytes[to - 1] == ']' ? timeAndZone() : time();
         }
         return date() && at == end;
     }
@@ -69,6 +78,41 @@ final class DateTimeText {
                 && month <= 12
                 && day >= 1
                 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+    }
+
+    private boolean time() {
+        return minute() && seconds() && offset() && at == end;
+    }
+
+    /**
+     * As Java writes it: {@code 2026-01-31T08:00+01:00[Europe/Paris]}. An offset decides, so that it does not matter
+     * whether this JVM knows the zone or has the same rules for it as the producer.
+     */
+    private boolean timeAndZone() {
+        int close = end - 1;
+        int open = at + MINUTE_LENGTH;
+        while (open < close && text[open] != '[') {
+            open++;
+        }
+        if (open + 1 >= close) {
+            return false;
+        }
+        end = open;
+        if (!time()) {
+            return false;
+        }
+        String zone = new String(text, open + 1, close - open - 1, US_ASCII);
+        if (offsetSeconds != NO_OFFSET) {
+            return ZONE_NAME.matcher(zone).matches();
+        }
+        try {
+            LocalDateTime wall = LocalDate.ofEpochDay(epochDay).atTime(LocalTime.ofSecondOfDay(secondOfDay));
+            offsetSeconds = (int) (wall.toEpochSecond(ZoneOffset.UTC)
+                    - wall.atZone(ZoneId.of(zone)).toEpochSecond());
+            return true;
+        } catch (DateTimeException unknownZone) {
+            return false;
+        }
     }
 
     private boolean date() {

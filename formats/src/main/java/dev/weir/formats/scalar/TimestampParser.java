@@ -12,18 +12,16 @@ import java.math.RoundingMode;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** Timestamps, from text or from a count since 1970 whose size tells its unit, unless that is stated. */
+/** Timestamps, from text or from a count since 1970 in the stated unit or the one that {@link EpochUnits} tells. */
 final class TimestampParser implements ScalarParser {
 
     private static final long SECONDS_PER_DAY = 86_400;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
-    /** As seconds this is the year 5138 and as milliseconds 1973, so the units part here and at each thousandfold. */
-    private static final long FIRST_MILLIS = 100_000_000_000L;
-
     private final WallClock clock;
     private final TimeLimits limits;
     private final TimeSpelling.@Nullable Count unit;
+    private final EpochUnits units = new EpochUnits(TimeSpelling.Count.SECONDS);
     private final DateTimeText parts = new DateTimeText();
     private long second;
     private int nano;
@@ -66,10 +64,8 @@ final class TimestampParser implements ScalarParser {
                     from,
                     to);
         }
-        long perSecond = unit == null ? 1 : unit.perSecond();
-        while (unit == null && perSecond < NANOS_PER_SECOND && Math.abs(count) >= FIRST_MILLIS * perSecond) {
-            perSecond *= 1000;
-        }
+        // Only zero itself needs no unit, so a fraction between 0 and 1 counts as 1.
+        long perSecond = (unit == null ? units.unitOf(count == 0 ? fraction.signum() : count) : unit).perSecond();
         long nanosPerUnit = NANOS_PER_SECOND / perSecond;
         second = Math.floorDiv(count, perSecond);
         nano = (int) (Math.floorMod(count, perSecond) * nanosPerUnit);

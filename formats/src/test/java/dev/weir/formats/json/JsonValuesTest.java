@@ -47,6 +47,11 @@ class JsonValuesTest {
             TIMESTAMP      | "2026-01-31T07:00"             | 2026-01-30T22:00:00Z
             TIMESTAMP      | "2026-01-31T07:00:00Z"         | 2026-01-31T07:00:00Z
             TIMESTAMP      | "2026-01-31 07:00:00+08:00"    | 2026-01-30T23:00:00Z
+            TIMESTAMP      | "2026-01-31T08:00:00+01:00[Europe/Paris]" | 2026-01-31T07:00:00Z
+            TIMESTAMP      | "2026-10-25T02:30+01:00[Europe/Paris]"    | 2026-10-25T01:30:00Z
+            TIMESTAMP      | "2026-01-31T08:00+01[Not/Known_yet]"      | 2026-01-31T07:00:00Z
+            TIMESTAMP      | "2026-01-31T07:00:00.5Z[UTC]"             | 2026-01-31T07:00:00.500Z
+            TIMESTAMP      | "2026-07-31T08:00[Europe/Paris]"          | 2026-07-31T06:00:00Z
             TIMESTAMP      | 1769842800                     | 2026-01-31T07:00:00Z
             TIMESTAMP      | 1769842800.25                  | 2026-01-31T07:00:00.250Z
             TIMESTAMP      | "1769842800123"                | 2026-01-31T07:00:00.123Z
@@ -80,6 +85,9 @@ class JsonValuesTest {
             TIMESTAMP      | "1899-12-30"            | column v is before 1900
             TIMESTAMP      | "01/02/2026"            | column v is not a timestamp
             TIMESTAMP      | "2020-05-08T01:03.00Z"  | column v is not a timestamp
+            TIMESTAMP      | "2026-01-31T08:00[Europe/Pari]" | column v is not a timestamp
+            TIMESTAMP      | "2026-01-31T08:00Z[]"   | column v is not a timestamp
+            TIMESTAMP      | "2026-01-31T08:00Z]"    | column v is not a timestamp
             TIMESTAMP      | 20260131                | column v could be a date without separators
             ARRAY<INT>     | 7                       | column v is not an array: 7
             STRUCT<id:INT> | {"id": 1, "ID": 2}      | column v.id is given twice
@@ -89,6 +97,14 @@ class JsonValuesTest {
         assertThatThrownBy(() -> decode(type, "{\"v\":" + json + "}"))
                 .isInstanceOf(Rejection.class)
                 .hasMessageStartingWith(reason);
+    }
+
+    @Test
+    void theKindOfAReasonKeepsTheColonsOfItsAdvice() {
+        assertThatThrownBy(() -> decode("TIMESTAMP", "{\"v\":\"noon: 12:00\"}"))
+                .extracting(rejection -> Rejection.kindOf(rejection.getMessage()))
+                .isEqualTo(
+                        "column v is not a timestamp such as 2026-01-31 07:00:00 or a count since 1970, and has no `pattern`");
     }
 
     @Test

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,18 +59,21 @@ public record Draft(
 
     public Result write() {
         Pipeline settings = file(job).withoutTables();
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records;
         try (KafkaTopics topics = new KafkaTopics(settings.kafka());
                 Sampler sampler = new Sampler(settings.kafka())) {
             if (topics.describe(List.of(topic)).isEmpty()) {
                 throw WeirException.usage("Topic " + topic + " does not exist.");
             }
-            records = sampler.latest(topics, List.of(topic), SAMPLE);
+            return write(sampler.latest(topics, List.of(topic), SAMPLE));
         }
-        List<byte[]> values = records.stream()
+    }
+
+    /** The file for a topic of which these records are a sample. */
+    public Result write(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+        Pipeline settings = file(job).withoutTables();
+        List<ByteBuffer> values = records.stream()
                 .map(ConsumerRecord::value)
                 .filter(Objects::nonNull)
-                .map(Utils::toArray)
                 .toList();
         Inferred inferred = values.isEmpty()
                 ? null
@@ -118,7 +120,8 @@ public record Draft(
                         .map(key -> key.getKey() + ": " + key.getValue())
                         .collect(joining(", ", "{", "}")));
         lines.add("    columns:");
-        names.forEach((column, name) -> lines.add("      - " + column(column, name)));
+        names.forEach((column, name) -> lines.add("      - " + column(column, name)
+                + column.hint().map(hint -> "  # " + hint).orElse("")));
         lines.add("    time-zone: UTC");
         lines.add("    partition-by:");
         String from = isChanges(inferred) ? "from: cdc_time, " : time == null ? "" : "from: " + names.get(time) + ", ";
@@ -137,10 +140,22 @@ public record Draft(
         String type = column.type().isNested()
                 ? column.type().toString()
                 : column.type().toString().toUpperCase(Locale.ROOT);
-        return name.equalsIgnoreCase(column.key())
-                ? name + " " + type
-                : "{name: " + quoted(name) + ", type: " + quoted(type) + ", from: ["
-                        + quoted(column.key().replace("${", "$${")) + "]}";
+        boolean isOwnKey = name.equalsIgnoreCase(column.key());
+        if (isOwnKey && column.unit().isEmpty()) {
+            return name + " " + type;
+        }
+        return "{name: " + quoted(name) + ", type: " + quoted(type) + (isOwnKey ? "" : ", from: " + from(column))
+                + column.unit()
+                        .map(unit -> ", pattern: " + unit.name().toLowerCase(Locale.ROOT))
+                        .orElse("") + "}";
+    }
+
+    private static String from(Inferred.Candidate column) {
+        return column.path().size() > 1 && column.key().matches("[\\w.]+")
+                ? quoted(column.key())
+                : column.path().stream()
+                        .map(key -> quoted(key.replace("${", "$${")))
+                        .collect(joining(", ", "[", "]"));
     }
 
     private static boolean isChanges(Inferred inferred) {

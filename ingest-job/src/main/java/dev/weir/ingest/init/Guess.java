@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElseGet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.POJONode;
-import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.catalog.schema.Type;
@@ -14,17 +13,15 @@ import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.Vector;
 import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that holds all the values seen in one place of the records. */
@@ -34,15 +31,22 @@ final class Guess {
 
     private static final int MAX_DEPTH = 10;
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9][0-9]{0,17})(\\.[0-9]{1,17})?");
-    private static final long FIRST_EPOCH_SECOND = 1_000_000_000;
+
+    /** Up to 18 bytes, which hold a decimal of 38 digits. */
+    private static final Pattern SHORT_BASE64 =
+            Pattern.compile("([A-Za-z0-9+/]{4}){0,5}[A-Za-z0-9+/]{2}([A-Za-z0-9+/][A-Za-z0-9+/=]|==)");
+
+    private static final Pattern WORD_OR_CODE = Pattern.compile("[A-Z]?[a-z]+|[A-Z]+|[0-9a-f]+");
 
     private final Set<Type> scalars = new HashSet<>();
     private final Map<String, Guess> fields = new LinkedHashMap<>();
+    private final SampledNumbers numbers = new SampledNumbers();
     private final String key;
     private final int depth;
     private @Nullable Guess element;
     private boolean isObject;
-    private boolean isAllEpochs = true;
+    private boolean isAllBase64 = true;
+    private boolean isAllWords = true;
     private long values;
 
     Guess(String key, int depth) {
@@ -69,7 +73,15 @@ final class Guess {
             return;
         }
         values++;
-        isAllEpochs &= isEpoch(value);
+        if (value.isNumber()) {
+            numbers.add(value.canConvertToLong() ? value.asLong() : Long.MAX_VALUE);
+        }
+        isAllBase64 = isAllBase64
+                && value.isTextual()
+                && SHORT_BASE64.matcher(value.asText()).matches();
+        isAllWords = isAllWords
+                && isAllBase64
+                && WORD_OR_CODE.matcher(value.asText()).matches();
         if (value.isObject() && depth < MAX_DEPTH) {
             isObject = true;
             value.forEachEntry((name, inner) -> {
@@ -99,9 +111,29 @@ final class Guess {
         return values;
     }
 
-    /** Whether every value could be a recent time counted from 1970. */
-    boolean isAllEpochs() {
-        return values > 0 && isAllEpochs;
+    SampledNumbers numbers() {
+        return numbers;
+    }
+
+    boolean isAllNumbers() {
+        return values > 0 && numbers.count() == values;
+    }
+
+    /** Whether every value is short Base64, and not all are words such as "paid" that only happen to be. */
+    boolean looksLikeBase64() {
+        return values > 0 && isAllBase64 && !isAllWords;
+    }
+
+    /** Whether these keys, in lower case, led to a value in some record, and never through anything but objects. */
+    boolean hasInObjects(List<String> keys) {
+        if (keys.isEmpty()) {
+            return true;
+        }
+        Guess field = fields.get(keys.get(0));
+        return field != null
+                && element == null
+                && scalars.isEmpty()
+                && field.hasInObjects(keys.subList(1, keys.size()));
     }
 
     /** A STRING takes any JSON, so it is the answer wherever values disagree. */
@@ -159,13 +191,5 @@ final class Guess {
         } catch (Rejection other) {
             return false;
         }
-    }
-
-    private static boolean isEpoch(JsonNode value) {
-        long tomorrow = Instant.now().plus(Duration.ofDays(1)).getEpochSecond();
-        return value.isNumber()
-                && Stream.of(TimeSpelling.Count.values())
-                        .map(unit -> value.asDouble() / unit.perSecond())
-                        .anyMatch(second -> second >= FIRST_EPOCH_SECOND && second <= tomorrow);
     }
 }

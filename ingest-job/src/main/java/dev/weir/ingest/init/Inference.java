@@ -2,6 +2,7 @@ package dev.weir.ingest.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,35 +17,48 @@ import dev.weir.formats.avro.SchemaRegistry;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.csv.CsvFields;
 import dev.weir.formats.debezium.Change;
-import dev.weir.formats.debezium.ConnectValues;
+import dev.weir.formats.debezium.ConnectSchema;
+import dev.weir.formats.json.Envelope;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.kafka.common.utils.Utils;
 
 /**
- * Finds the format and the columns of some records' values.
+ * Finds the format and the columns of some records' values. They may be large, so only one at a time is copied or parsed.
  *
  * @param fieldNames of CSV, where the user gives them
  */
-record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Registry> registry) {
+record Inference(List<ByteBuffer> values, List<String> fieldNames, Optional<Input.Registry> registry) {
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    /** The commonest number of fields that a separator gives, and how many lines have it. */
+    private record CsvShape(char separator, int fields, long lines) {}
 
     Inferred infer() {
         if (isMost(value -> AvroDecoder.schemaId(value, 0, value.length).isPresent())) {
             return avro();
         }
         if (isMost(value -> change(value).isPresent())) {
-            return objects("debezium-json", values.stream().flatMap(value -> change(value).stream()));
+            boolean hasSchemas = isMost(value -> change(value)
+                    .filter(found -> !found.schema().isMissingNode())
+                    .isPresent());
+            return objects(
+                    "debezium-json",
+                    hasSchemas ? Inferred.Source.NAMED : Inferred.Source.BARE_CHANGES,
+                    Inference::changedRow);
         }
         if (isMost(value -> object(value).isPresent())) {
-            return objects("json", values.stream().flatMap(value -> object(value).stream()));
+            return objects("json", Inferred.Source.NAMED, Inference::object);
         }
         if (isMost(value -> !Utf8.isValid(value, 0, value.length)
                 || new String(value, UTF_8).matches("(?s)\\s*[\\[{].*|.*[\\x00\\x02-\\x08].*"))) {
@@ -54,32 +68,54 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
         return csv();
     }
 
-    private boolean isMost(Predicate<byte[]> test) {
-        return values.stream().filter(test).count() * 2 > values.size();
+    private Stream<byte[]> copies() {
+        return values.stream().map(Utils::toArray);
     }
 
-    private static Inferred objects(String format, Stream<JsonNode> rows) {
+    private boolean isMost(Predicate<byte[]> test) {
+        return copies().filter(test).count() * 2 > values.size();
+    }
+
+    private Inferred objects(String format, Inferred.Source source, Function<byte[], Optional<JsonNode>> row) {
+        Guess nested = guess(copies().map(row).flatMap(Optional::stream));
+        DottedKeys dotted = DottedKeys.of(nested);
+        Guess flat = dotted.objects().isEmpty()
+                ? nested
+                : guess(copies().map(row).flatMap(Optional::stream).map(dotted::flatten));
+        return new Inferred(Map.of("format", format), Inferred.candidates(flat, source, dotted));
+    }
+
+    private static Guess guess(Stream<JsonNode> rows) {
         Guess guess = new Guess("", 0);
         rows.forEach(guess::add);
-        return new Inferred(Map.of("format", format), Inferred.candidates(guess, false));
+        return guess;
     }
 
+    /** A record in Kafka Connect's envelope stands for its payload. */
     private static Optional<JsonNode> object(byte[] value) {
         try {
-            return Optional.of(JSON.readTree(value)).filter(JsonNode::isObject);
-        } catch (IOException other) {
+            Envelope envelope = new Envelope.Finder().find(value, 0, value.length);
+            ConnectSchema schema =
+                    envelope == null ? null : ConnectSchema.of(envelope).orElse(null);
+            return Optional.of(envelope == null || schema == null ? JSON.readTree(value) : schema.decode(envelope))
+                    .filter(JsonNode::isObject);
+        } catch (IOException | Rejection other) {
             return Optional.empty();
         }
     }
 
-    private static Optional<JsonNode> change(byte[] value) {
+    private static Optional<Change> change(byte[] value) {
         try {
-            Change change = Change.parse(value, 0, value.length)
-                    .filter(found -> found.sourceMillis() != null)
-                    .orElse(null);
-            return change == null
-                    ? Optional.empty()
-                    : Optional.of(ConnectValues.described(change.row(), change.schema()));
+            return Change.parse(value, 0, value.length).filter(found -> found.sourceMillis() != null);
+        } catch (Rejection other) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<JsonNode> changedRow(byte[] value) {
+        try {
+            Change change = change(value).orElse(null);
+            return change == null ? Optional.empty() : Optional.of(change.describedRow());
         } catch (Rejection other) {
             return Optional.empty();
         }
@@ -87,8 +123,8 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
 
     /** By the newest schema in the sample. */
     private Inferred avro() {
-        int id = values.stream()
-                .mapToInt(value -> AvroDecoder.schemaId(value, 0, value.length).orElse(0))
+        int id = copies().mapToInt(
+                        value -> AvroDecoder.schemaId(value, 0, value.length).orElse(0))
                 .max()
                 .orElseThrow();
         try {
@@ -100,8 +136,12 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
                     schema.getType() != Schema.Type.RECORD
                             ? List.of()
                             : schema.getFields().stream()
-                                    .map(field ->
-                                            new Inferred.Candidate(field.name(), AvroTypes.of(field.schema()), true))
+                                    .map(field -> new Inferred.Candidate(
+                                            List.of(field.name()),
+                                            AvroTypes.of(field.schema()),
+                                            Optional.empty(),
+                                            true,
+                                            Optional.empty()))
                                     .toList());
         } catch (Rejection unknown) {
             throw WeirException.data("No columns can be found, as " + unknown.reason() + ".");
@@ -109,20 +149,16 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
     }
 
     private Inferred csv() {
-        char separator = Stream.of(',', ';', '\t', '|', '\u0001')
-                .max(comparing(candidate -> {
-                    List<List<JsonNode>> lines = lines(candidate);
-                    return lines.isEmpty() || lines.get(0).size() == 1 ? 0 : lines.size();
-                }))
+        CsvShape shape = Stream.of(',', ';', '\t', '|', '\u0001')
+                .map(this::shapeBy)
+                .max(comparing(candidate -> candidate.fields() == 1 ? 0 : candidate.lines()))
                 .orElseThrow();
-        List<List<JsonNode>> lines = new ArrayList<>(lines(separator));
-        if (lines.isEmpty()) {
-            throw WeirException.data("The records are neither JSON objects nor lines of CSV.");
-        }
-        List<JsonNode> first = lines.get(0);
+        List<JsonNode> first = lines(shape)
+                .findFirst()
+                .orElseThrow(() -> WeirException.data("The records are neither JSON objects nor lines of CSV."));
         boolean hasHeader = first.stream().allMatch(JsonNode::isTextual)
                 && first.stream().distinct().count() == first.size()
-                && lines.stream()
+                && lines(shape)
                         .anyMatch(line -> line.stream().anyMatch(field -> field.isNumber() || field.isBoolean()));
         if (!fieldNames.isEmpty() && fieldNames.size() != first.size()) {
             throw WeirException.usage(
@@ -133,25 +169,34 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
                 : IntStream.range(0, first.size())
                         .mapToObj(i -> hasHeader ? first.get(i).asText().strip() : "c" + (i + 1))
                         .toList();
-        lines.removeIf(line -> hasHeader && line.equals(first));
-        Guess guess = new Guess("", 0);
-        for (List<JsonNode> line : lines) {
-            ObjectNode row = JSON.createObjectNode();
-            IntStream.range(0, names.size()).forEach(i -> row.set(names.get(i), line.get(i)));
-            guess.add(row);
-        }
+        Guess guess = guess(
+                lines(shape).filter(line -> !(hasHeader && line.equals(first))).map(line -> {
+                    ObjectNode row = JSON.createObjectNode();
+                    IntStream.range(0, names.size()).forEach(i -> row.set(names.get(i), line.get(i)));
+                    return row;
+                }));
         Map<String, String> input = new LinkedHashMap<>(Map.of("format", "csv"));
-        if (separator != ',') {
-            input.put("separator", Draft.quoted(String.valueOf(separator)));
+        if (shape.separator() != ',') {
+            input.put("separator", Draft.quoted(String.valueOf(shape.separator())));
         }
-        return new Inferred(input, Inferred.candidates(guess, fieldNames.isEmpty() && !hasHeader));
+        Inferred.Source source = fieldNames.isEmpty() && !hasHeader ? Inferred.Source.UNNAMED : Inferred.Source.NAMED;
+        return new Inferred(input, Inferred.candidates(guess, source, new DottedKeys(Set.of())));
     }
 
-    /** The lines that have the commonest number of fields. */
-    private List<List<JsonNode>> lines(char separator) {
+    private CsvShape shapeBy(char separator) {
+        return lines(separator).collect(groupingBy(List::size, counting())).entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(commonest -> new CsvShape(separator, commonest.getKey(), commonest.getValue()))
+                .orElse(new CsvShape(separator, 0, 0));
+    }
+
+    private Stream<List<JsonNode>> lines(CsvShape shape) {
+        return lines(shape.separator()).filter(line -> line.size() == shape.fields());
+    }
+
+    private Stream<List<JsonNode>> lines(char separator) {
         CsvFields splitter = new CsvFields(separator, '"');
-        return values.stream()
-                .flatMap(value -> {
+        return copies().flatMap(value -> {
                     try {
                         return Stream.of(splitter.split(value, 0, value.length).stream()
                                 .map(Guess::typed)
@@ -160,11 +205,6 @@ record Inference(List<byte[]> values, List<String> fieldNames, Optional<Input.Re
                         return Stream.empty();
                     }
                 })
-                .filter(line -> !line.isEmpty())
-                .collect(groupingBy(List::size))
-                .values()
-                .stream()
-                .max(comparing(List::size))
-                .orElse(List.of());
+                .filter(line -> !line.isEmpty());
     }
 }

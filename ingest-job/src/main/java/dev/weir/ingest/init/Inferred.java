@@ -2,10 +2,12 @@ package dev.weir.ingest.init;
 
 import static java.util.Comparator.comparing;
 
+import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.catalog.schema.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -14,31 +16,68 @@ import java.util.regex.Pattern;
  * @param input the keys of its {@code input}, with their values in YAML
  */
 record Inferred(Map<String, String> input, List<Candidate> columns) {
-    private static final Pattern TIMELY =
-            Pattern.compile("(?i)(.*[_ -])?(ts|at|on|when)|.*(time|date|stamp|created|epoch).*|.*(?-i:[a-z](At|Ts))");
+    private static final Pattern TIMELY = Pattern.compile(
+            "(?i)(.*[_ -])?(ts|at|on|when|born|dob)|.*(time|date|stamp|created|epoch|birth|expir).*|.*(?-i:[a-z](At|Ts))");
     private static final Pattern OF_THE_EVENT = Pattern.compile("(?i)ts|time|timestamp|.*event.*|created.*|occurred.*");
 
-    /** @param isAlwaysThere whether every record has a value for it */
-    record Candidate(String key, Type type, boolean isAlwaysThere) {}
+    /**
+     * @param path the keys that lead to its value
+     * @param unit of a time that is written as a number
+     * @param canPlaceRows whether every record has a value for it, and no number in it is too far off for an event
+     * @param hint what the user should check
+     */
+    record Candidate(
+            List<String> path,
+            Type type,
+            Optional<TimeSpelling.Count> unit,
+            boolean canPlaceRows,
+            Optional<String> hint) {
+        String key() {
+            return String.join(".", path);
+        }
+    }
 
-    /** @param isUnnamed whether the keys say nothing, so that the first number that could be a time is taken for one */
-    static List<Candidate> candidates(Guess records, boolean isUnnamed) {
+    /** What is known of the records' keys and values. */
+    enum Source {
+        /** The keys say nothing, so the first number that could be a time is taken for one. */
+        UNNAMED,
+
+        NAMED,
+
+        /** Debezium's changes with no envelope, in which decimals, dates and times are encoded without a word. */
+        BARE_CHANGES
+    }
+
+    static List<Candidate> candidates(Guess records, Source source, DottedKeys dotted) {
         List<Candidate> columns = new ArrayList<>();
         for (Guess field : records.fields()) {
-            boolean isTime = field.isAllEpochs()
-                    && (isUnnamed
-                            ? columns.stream().noneMatch(column -> column.type() == Type.Simple.TIMESTAMP)
-                            : TIMELY.matcher(field.key()).matches());
+            SampledNumbers numbers = field.numbers();
+            boolean isTime = field.isAllNumbers()
+                    && (source == Source.UNNAMED
+                            ? numbers.isAllEvents()
+                                    && columns.stream().noneMatch(column -> column.type() == Type.Simple.TIMESTAMP)
+                            : isNamedLikeATime(field.key())
+                                    && (numbers.isAllEvents() || numbers.unit().isPresent()));
+            Type type = isTime ? Type.Simple.TIMESTAMP : field.type();
+            Optional<String> hint = source == Source.BARE_CHANGES ? Hints.ofChange(field, type) : Optional.empty();
             columns.add(new Candidate(
-                    field.key(), isTime ? Type.Simple.TIMESTAMP : field.type(), field.values() == records.values()));
+                    dotted.pathOf(field.key()),
+                    type,
+                    isTime ? numbers.unit() : Optional.empty(),
+                    field.values() == records.values() && (!isTime || numbers.isAllEvents()),
+                    hint.or(() -> Hints.ofTime(field, type))));
         }
         return columns;
+    }
+
+    static boolean isNamedLikeATime(String key) {
+        return TIMELY.matcher(key).matches();
     }
 
     /** The likeliest event times first. */
     List<Candidate> times() {
         return columns.stream()
-                .filter(column -> column.type() == Type.Simple.TIMESTAMP && column.isAlwaysThere())
+                .filter(column -> column.type() == Type.Simple.TIMESTAMP && column.canPlaceRows())
                 .sorted(comparing(column -> !OF_THE_EVENT.matcher(column.key()).matches()))
                 .toList();
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Expression {
     private static final Pattern WORD = Pattern.compile("\\w+");
 
-    private record Argument(int index, Getter getter) {}
+    private record Argument(String name, int index, Getter getter) {}
 
     private final String subject;
     private final List<Argument> arguments = new ArrayList<>();
@@ -50,7 +50,8 @@ final class Expression {
                     .findFirst()
                     .ifPresent(field -> {
                         types.put(word, FlinkTypes.of(field.type()));
-                        arguments.add(new Argument(table.batchFields().indexOf(field), Getter.of(field.type(), clock)));
+                        arguments.add(new Argument(
+                                field.name(), table.batchFields().indexOf(field), Getter.of(field.type(), clock)));
                     });
         }
         try {
@@ -63,6 +64,11 @@ final class Expression {
         }
         appender = Appender.of(
                 type, FlinkTypes.of(type).getLogicalType(), new Scalars(table.timeZone(), table.storedAs()));
+    }
+
+    /** The names of the columns that it reads. */
+    List<String> columns() {
+        return arguments.stream().map(Argument::name).toList();
     }
 
     /** NULL is not true. */

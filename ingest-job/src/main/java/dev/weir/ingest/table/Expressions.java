@@ -7,7 +7,9 @@ import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table's {@code where} and its computed columns. It serves one thread. */
@@ -16,6 +18,8 @@ public final class Expressions {
 
     private final List<Computed> computed = new ArrayList<>();
     private final @Nullable Expression filter;
+
+    private final Set<String> filterColumns = new HashSet<>();
 
     /** A filter goes first where it can, so that it may guard a column against such as a division by zero. */
     private final boolean filtersFirst;
@@ -36,6 +40,14 @@ public final class Expressions {
         filter = where == null ? null : new Expression(table, "`where`", where, Type.Simple.BOOLEAN, visible);
         filtersFirst = where != null
                 && computed.stream().noneMatch(column -> where.matches("(?is).*\\b" + column.name + "\\b.*"));
+        if (filter != null) {
+            filterColumns.addAll(filter.columns());
+        }
+        for (int i = computed.size() - 1; i >= 0; i--) { // a computed column reads only those before it
+            if (filterColumns.contains(computed.get(i).name)) {
+                filterColumns.addAll(computed.get(i).expression.columns());
+            }
+        }
     }
 
     /**
@@ -60,16 +72,38 @@ public final class Expressions {
                 return false;
             }
             for (Computed column : computed) {
-                try {
-                    column.expression.storeInLast(batch, batch.field(column.index));
-                } catch (Rejection rejection) {
-                    throw rejection.in(column.name);
-                }
+                compute(column, batch);
             }
             return filtersFirst || isWanted(batch);
         } catch (Rejection rejection) {
             batch.truncate(batch.size() - 1);
             throw rejection;
+        }
+    }
+
+    /** The columns that {@code where} reads, itself or through computed ones. */
+    public Set<String> filterColumns() {
+        return filterColumns;
+    }
+
+    /**
+     * Says whether a batch's last row is wanted, and needs only its {@link #filterColumns} for that. After a rejection,
+     * the caller drops the row.
+     */
+    public boolean isLastWanted(StructVector batch) throws Rejection {
+        for (Computed column : computed) {
+            if (filterColumns.contains(column.name)) {
+                compute(column, batch);
+            }
+        }
+        return isWanted(batch);
+    }
+
+    private static void compute(Computed column, StructVector batch) throws Rejection {
+        try {
+            column.expression.storeInLast(batch, batch.field(column.index));
+        } catch (Rejection rejection) {
+            throw rejection.in(column.name);
         }
     }
 

@@ -1,18 +1,15 @@
 package dev.weir.ingest.write;
 
 import dev.weir.catalog.ledger.Range;
-import dev.weir.formats.RecordDecoder;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.table.Expressions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Makes each of a table's records a row, a reject or a skip. */
 public final class RecordWriter {
@@ -24,14 +21,12 @@ public final class RecordWriter {
         FILTERED
     }
 
-    private final RecordDecoder decoder;
-    private final @Nullable Expressions expressions;
+    private final RowReader reader;
     private final RowWriter rows;
     private final RejectWriter rejects;
 
     public RecordWriter(Destination destination, long epoch, Budget budget) {
-        this.decoder = Trial.decoderOf(destination.spec());
-        this.expressions = Expressions.of(destination.spec());
+        this.reader = new RowReader(destination.spec());
         this.rows = new RowWriter(destination, epoch, budget);
         this.rejects = new RejectWriter(destination, epoch, budget);
     }
@@ -40,13 +35,14 @@ public final class RecordWriter {
     public Fate write(ConsumerRecord<ByteBuffer, ByteBuffer> record, long nowMillis, LocalDate day) throws IOException {
         try {
             StructVector batch = rows.batch();
-            if (!decoder.decode(record, batch)) {
+            RowReader.Result result = reader.read(record, batch);
+            if (result == RowReader.Result.SKIP) {
                 return Fate.SKIP;
             }
-            if (expressions != null && !expressions.completeLast(batch)) {
+            if (result == RowReader.Result.FILTERED) {
                 return rows.pass(batch, record.timestamp(), nowMillis) ? Fate.FILTERED : Fate.SKIP;
             }
-            rows.place(batch, decoder.rowBytes(), record.timestamp(), nowMillis);
+            rows.place(batch, reader.rowBytes(), record.timestamp(), nowMillis);
             return Fate.ROW;
         } catch (Rejection rejection) {
             rejects.write(record, rejection.reason(), day);
@@ -61,13 +57,7 @@ public final class RecordWriter {
     /** Closes the files of the records since the last call. */
     public Delivery deliver(String table, long epoch, List<Range> ranges) throws IOException {
         return new Delivery(
-                table,
-                epoch,
-                ranges,
-                rows.finish(),
-                rejects.finish(),
-                decoder.takeUnknownKeys(),
-                rejects.takeReasons());
+                table, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
     }
 
     /**

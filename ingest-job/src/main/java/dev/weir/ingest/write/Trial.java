@@ -4,45 +4,39 @@ import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.pipeline.Field;
 import dev.weir.catalog.pipeline.Origin;
 import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.formats.RecordDecoder;
+import dev.weir.catalog.schema.Column;
 import dev.weir.formats.Rejection;
-import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.table.Expressions;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Finds what would become of records, with the writer's own decoder and router, and writes nothing. */
 public final class Trial {
-    private final List<Field> fields;
-    private final RecordDecoder decoder;
-    private final @Nullable Expressions expressions;
+    private final TableSpec table;
+    private final RowReader reader;
     private final Router router;
     private final StructVector batch;
-    private final BitSet filled = new BitSet();
+    private final FilledColumns filled;
+    private final Set<String> filledNames = new HashSet<>();
     private final Map<String, String> examples = new HashMap<>();
     private final Map<String, Long> reasons = new TreeMap<>();
     private Counts counts = Counts.NONE;
+    private boolean hasReadAny;
 
     public Trial(TableSpec table) {
-        fields = table.batchFields();
-        decoder = decoderOf(table);
-        expressions = Expressions.of(table);
+        List<Column> columns = Field.columns(table.batchFields());
+        this.table = table;
+        reader = new RowReader(table);
         router = new Router(table);
-        batch = StructVector.of(Field.columns(fields));
-    }
-
-    static RecordDecoder decoderOf(TableSpec table) {
-        return new RecordDecoder(table.input(), table.batchFields(), new Scalars(table.timeZone(), table.storedAs()));
+        batch = StructVector.of(columns);
+        filled = new FilledColumns(columns);
     }
 
     /** Returns false for a reject. */
@@ -50,14 +44,13 @@ public final class Trial {
         batch.truncate(0);
         router.forget();
         try {
-            if (!decoder.decode(record, batch) || (expressions != null && !expressions.completeLast(batch))) {
+            if (reader.read(record, batch) != RowReader.Result.ROW) {
+                noteFilled();
                 counts = counts.plus(new Counts(1, 0, 0, 1));
                 return true;
             }
             router.route(batch, 0, record.timestamp(), now.toEpochMilli());
-            IntStream.range(0, fields.size())
-                    .filter(index -> !batch.field(index).isNull(0))
-                    .forEach(filled::set);
+            noteFilled();
             counts = counts.plus(new Counts(1, 1, 0, 0));
             return true;
         } catch (Rejection rejection) {
@@ -70,6 +63,11 @@ public final class Trial {
         }
     }
 
+    private void noteFilled() {
+        filled.add(batch);
+        hasReadAny |= batch.size() > 0;
+    }
+
     public Counts counts() {
         return counts;
     }
@@ -79,21 +77,20 @@ public final class Trial {
         return reasons;
     }
 
-    /** The columns from the records' keys that no row had a value for. */
+    /** The columns that no record had a value for. While there is no row, only those that {@code where} reads. */
     public List<String> emptyColumns() {
-        return IntStream.range(0, fields.size())
-                .filter(index -> counts.rows() > 0 && !filled.get(index))
-                .mapToObj(fields::get)
-                .filter(field -> field.origin() != Origin.Part.REST)
-                .map(Field::name)
-                .distinct()
+        filledNames.addAll(filled.take());
+        return table.expectedColumns().stream()
+                .filter(name -> counts.rows() > 0
+                        || (hasReadAny && reader.filterColumns().contains(name)))
+                .filter(name -> !filledNames.contains(name))
                 .toList();
     }
 
     /** The keys whose values would be stored nowhere, since the last call. */
     public Set<String> lostKeys() {
-        return fields.stream().anyMatch(field -> field.origin() == Origin.Part.REST)
+        return table.fields().stream().anyMatch(field -> field.origin() == Origin.Part.REST)
                 ? Set.of()
-                : decoder.takeUnknownKeys().keySet();
+                : reader.takeUnknownKeys().keySet();
     }
 }

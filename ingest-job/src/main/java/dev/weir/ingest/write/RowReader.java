@@ -1,0 +1,122 @@
+package dev.weir.ingest.write;
+
+import dev.weir.catalog.pipeline.Field;
+import dev.weir.catalog.pipeline.Origin;
+import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.formats.RecordDecoder;
+import dev.weir.formats.Rejection;
+import dev.weir.formats.scalar.Scalars;
+import dev.weir.formats.vector.StructVector;
+import dev.weir.ingest.table.Expressions;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a table's row of a record: decodes it, applies {@code where} and computes columns. It serves one thread. */
+final class RowReader {
+    enum Result {
+        ROW,
+
+        /** The record is meant to be no row, such as a tombstone. */
+        SKIP,
+
+        /** {@code where} is not true of it. */
+        FILTERED
+    }
+
+    private final RecordDecoder decoder;
+    private final @Nullable Expressions expressions;
+    private final Set<String> filterColumns;
+
+    /** For a record that cannot be read whole: of what {@code where} needs and the event time, then without the time. */
+    private final List<RecordDecoder> filterDecoders = new ArrayList<>();
+
+    private final String noKeyIsRead;
+
+    RowReader(TableSpec table) {
+        decoder = decoderOf(table, field -> true);
+        expressions = Expressions.of(table);
+        filterColumns = expressions == null ? Set.of() : expressions.filterColumns();
+        Optional<String> time = table.partitioning().eventTimeColumn();
+        Predicate<Field> isForFilter = field -> filterColumns.contains(field.name());
+        Predicate<Field> isTime = field -> time.equals(Optional.of(field.name()));
+        // What $rest holds depends on all the other columns, so it cannot be read alone.
+        if (table.where() != null
+                && table.fields().stream().filter(isForFilter).noneMatch(field -> field.origin() == Origin.Part.REST)) {
+            if (time.isPresent()) {
+                filterDecoders.add(decoderOf(table, isForFilter.or(isTime)));
+            }
+            filterDecoders.add(decoderOf(table, isForFilter));
+        }
+        noKeyIsRead = table.fields().stream().filter(isTime).anyMatch(field -> field.origin() instanceof Origin.Keys)
+                ? "no event time: column " + time.orElseThrow() + " is missing, and no column reads any of the record's"
+                        + " keys, so check `columns` and `input.format` against them: "
+                : "no column reads any of the record's keys, so check `columns` and `input.format` against them: ";
+    }
+
+    /** Appends a row to the batch, unless the record is a skip or is rejected. The caller drops a filtered row. */
+    Result read(ConsumerRecord<ByteBuffer, ByteBuffer> record, StructVector batch) throws Rejection {
+        try {
+            if (!decoder.decode(record, batch)) {
+                return Result.SKIP;
+            }
+            if (expressions != null && !expressions.completeLast(batch)) {
+                return Result.FILTERED;
+            }
+        } catch (Rejection rejection) {
+            if (!filterColumns.contains(rejection.column()) && isFiltered(record, batch)) {
+                return Result.FILTERED;
+            }
+            throw rejection;
+        }
+        List<String> unread = decoder.keysIfNoneIsRead();
+        if (!unread.isEmpty()) {
+            batch.truncate(batch.size() - 1);
+            throw Rejection.ofRecord(noKeyIsRead + String.join(", ", unread));
+        }
+        return Result.ROW;
+    }
+
+    /** The columns that {@code where} reads. */
+    Set<String> filterColumns() {
+        return filterColumns;
+    }
+
+    /** Roughly the heap that the last row takes. */
+    int rowBytes() {
+        return decoder.rowBytes();
+    }
+
+    /** How often each key that no column has was seen since the last call. */
+    Map<String, Long> takeUnknownKeys() {
+        return decoder.takeUnknownKeys();
+    }
+
+    /** Whether {@code where} drops a record that has a bad value elsewhere. If so, appends the part that was read. */
+    private boolean isFiltered(ConsumerRecord<ByteBuffer, ByteBuffer> record, StructVector batch) {
+        int rows = batch.size();
+        for (RecordDecoder partial : filterDecoders) {
+            try {
+                if (expressions != null && partial.decode(record, batch) && !expressions.isLastWanted(batch)) {
+                    return true;
+                }
+                batch.truncate(rows);
+                return false;
+            } catch (Rejection alsoBad) {
+                batch.truncate(rows);
+            }
+        }
+        return false;
+    }
+
+    private static RecordDecoder decoderOf(TableSpec table, Predicate<Field> isRead) {
+        return new RecordDecoder(
+                table.input(), table.batchFields(), isRead, new Scalars(table.timeZone(), table.storedAs()));
+    }
+}

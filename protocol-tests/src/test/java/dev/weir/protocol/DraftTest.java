@@ -1,0 +1,128 @@
+package dev.weir.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.ingest.init.Draft;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The pipeline file that {@code weir init} writes for a sample. */
+class DraftTest {
+    @Test
+    void aTimeThatIsANumberGetsItsUnit() {
+        String record = "{\"valid_time\":%d,\"ts\":1769842800,\"seen_at\":%d,\"wait_time\":%d}";
+
+        assertThat(draft(
+                        record.formatted(63072000000L, 1769842800L, 12),
+                        record.formatted(1735689600000L, 1769842800000L, 1_500_000_000),
+                        record.formatted(-86400000, 1769842800L, 70),
+                        record.formatted(253402300799000L, 1769842800L, 900)))
+                .contains(
+                        "- {name: valid_time, type: TIMESTAMP, pattern: millis}  # some are long past or to come",
+                        "- {name: ts, type: TIMESTAMP, pattern: seconds}\n",
+                        "- seen_at TIMESTAMP  # the sample mixes units",
+                        "- wait_time BIGINT  # if a time,",
+                        "{name: dt, from: ts,");
+    }
+
+    @Test
+    void aBirthDateIsNotTheEventTime() {
+        assertThat(draft("{\"birth\":63072000000}", "{\"birth\":1100000000000}"))
+                .contains("pattern: millis}", "{name: dt, pattern: yyyy-MM-dd}");
+    }
+
+    @Test
+    void aKeyWithDotsAndTheSameKeysNestedAreOneColumn() {
+        assertThat(columns(draft(
+                        "{\"log.level\":\"a\",\"host.name\":\"h\"}",
+                        "{\"log\":{\"level\":\"b\",\"origin\":{\"line\":1},\"a b\":2}}",
+                        "{\"log\":null,\"log.level\":\"c\"}")))
+                .containsExactly(
+                        "{name: log_level, type: STRING, from: log.level}",
+                        "{name: host_name, type: STRING, from: [host.name]}",
+                        "{name: log_origin, type: \"struct<line:bigint>\", from: log.origin}",
+                        "{name: log_a_b, type: BIGINT, from: [log, \"a b\"]}");
+    }
+
+    @Test
+    void aKeyThatIsSometimesTextIsNotTakenApart() {
+        assertThat(columns(draft("{\"log.level\":\"a\",\"log\":\"a line\"}", "{\"log\":{\"level\":\"b\"}}")))
+                .containsExactly("{name: log_level, type: STRING, from: [log.level]}", "log STRING");
+    }
+
+    @Test
+    void kafkaConnectsEnvelopeGivesThePayloadsColumns() {
+        assertThat(
+                        columns(
+                                draft(
+                                        """
+                                {"schema":{"type":"struct","fields":[{"field":"day","name":"org.apache.kafka.connect.data.Date"}]},
+                                 "payload":{"id":1,"day":20484}}""")))
+                .containsExactly("id BIGINT", "day DATE");
+    }
+
+    @Test
+    void debeziumWithNoEnvelopeGetsACommentAtEachEncodedColumn() {
+        List<String> columns = columns(
+                draft(
+                        """
+                        {"op":"c","source":{"ts_ms":1769842800000},"after":{"id":7001,"state":"paid","items":3,
+                         "price":"B88=","total":"AYag","rate":{"scale":1,"value":"B88="},"hired":7000,"due":12,
+                         "left":1769842800000000,"created_at":1769842800000000}}"""));
+
+        assertThat(columns)
+                .contains(
+                        "id BIGINT",
+                        "state STRING",
+                        "items BIGINT",
+                        "{name: created_at, type: TIMESTAMP, pattern: micros}");
+        assertThat(String.join("\n", columns))
+                .containsPattern("price STRING  # .*DECIMAL")
+                .containsPattern("total STRING  # .*DECIMAL")
+                .containsPattern("rate struct.*  # .*DECIMAL")
+                .containsPattern("hired BIGINT  # .*set DATE")
+                .containsPattern("due BIGINT  # .*set DATE")
+                .containsPattern("left BIGINT  # .*TIMESTAMP and pattern");
+    }
+
+    @Test
+    void csvIsSplitByItsCommonestShape() {
+        Draft.Result result = result("id;note", "1;a,b", "2;c", "3");
+
+        assertThat(result.text()).contains("separator: \";\"");
+        assertThat(columns(result.text())).containsExactly("id BIGINT", "note STRING");
+    }
+
+    /** Every record of the sample must be a row by the draft, and fill its columns. */
+    private static String draft(String... records) {
+        Draft.Result result = result(records);
+        assertThat(result.trial().reasons()).isEmpty();
+        assertThat(result.trial().emptyColumns()).isEmpty();
+        assertThat(result.trial().lostKeys()).isEmpty();
+        return result.text();
+    }
+
+    private static Draft.Result result(String... records) {
+        FakeKafka kafka = new FakeKafka(InstantSource.system());
+        kafka.grow(1);
+        Stream.of(records).forEach(record -> kafka.send(0, record));
+        return new Draft(
+                        "name: p\nkafka: {bootstrap-servers: \"127.0.0.1:1\"}\n",
+                        "t",
+                        "t",
+                        "t",
+                        List.of("dt"),
+                        List.of())
+                .write(kafka.read(0, 0));
+    }
+
+    private static List<String> columns(String text) {
+        return text.substring(text.indexOf("columns:"), text.indexOf("    time-zone"))
+                .lines()
+                .skip(1)
+                .map(line -> line.strip().substring(2))
+                .toList();
+    }
+}
