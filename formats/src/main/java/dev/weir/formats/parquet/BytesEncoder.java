@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import dev.weir.formats.bytes.Bounds;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.vector.BytesVector;
@@ -97,8 +98,11 @@ final class BytesEncoder implements ValueEncoder {
                 greatestRank = rank;
             }
         }
-        statistics.updateStats(binary(values, least));
-        statistics.updateStats(binary(values, greatest));
+        // The decimals that are SIGNED are too short to be cut.
+        statistics.updateStats(
+                Binary.fromConstantByteArray(Bounds.lower(values.bytes(), values.start(least), values.end(least))));
+        statistics.updateStats(Binary.fromConstantByteArray(
+                Bounds.upper(values.bytes(), values.start(greatest), values.end(greatest))));
     }
 
     private long rank(BytesVector values, int row) {

@@ -44,6 +44,7 @@ final class ColumnChunk {
     private int usedEntries;
 
     private long pageBytes;
+    private long statisticsBytes;
     private long slots;
 
     ColumnChunk(ColumnDescriptor column, Scratch scratch) {
@@ -76,6 +77,9 @@ final class ColumnChunk {
         pages.add(new Encoded(
                 compressed, out.size(), page.slots(), page.rows(), asIds ? DICTIONARY : Encoding.PLAIN, statistics));
         pageBytes += compressed.length;
+        if (statistics.hasNonNullValue()) {
+            statisticsBytes += statistics.getMinBytes().length + statistics.getMaxBytes().length;
+        }
         slots += page.slots();
     }
 
@@ -85,7 +89,10 @@ final class ColumnChunk {
     }
 
     long allocatedBytes() {
-        return pageBytes + pages.size() * 256L + (dictionary == null ? 0 : dictionary.allocatedBytes());
+        return pageBytes
+                + statisticsBytes
+                + pages.size() * 256L
+                + (dictionary == null ? 0 : dictionary.allocatedBytes());
     }
 
     void writeTo(ParquetFileWriter file) throws IOException {

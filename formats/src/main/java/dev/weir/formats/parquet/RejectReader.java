@@ -39,6 +39,7 @@ public final class RejectReader implements Closeable {
     /** Null at the end. */
     public @Nullable Reject next() throws IOException {
         while (left == 0) {
+            rows = null; // or two row groups would be on the heap at once
             PageReadStore pages = file.readNextRowGroup();
             if (pages == null) {
                 return null;

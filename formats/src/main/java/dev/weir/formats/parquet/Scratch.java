@@ -11,10 +11,13 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
-/** The buffers in which a page is built and compressed. All the files of one thread share them. */
+/** The buffers in which a page is built and compressed. The files of one table on one thread share them. */
 final class Scratch {
+    /** Buffers for a larger page are not kept, since each table would hold on to those of its largest record. */
+    static final int KEPT_BYTES = 2 << 20;
+
     private final Compression compression;
-    private final ByteSink page = new ByteSink();
+    private ByteSink page = new ByteSink();
     private byte[] compressed = new byte[0];
     private int[] ids = new int[0];
     private int[] distinct = new int[0];
@@ -72,6 +75,15 @@ final class Scratch {
 
     /** The page's bytes, compressed into an array of their own. */
     byte[] compressPage() throws IOException {
+        byte[] bytes = compress();
+        if (page.size() > KEPT_BYTES) {
+            page = new ByteSink();
+            compressed = new byte[0];
+        }
+        return bytes;
+    }
+
+    private byte[] compress() throws IOException {
         int bound = Snappy.maxCompressedLength(page.size()) + 1024; // above Zstandard's bound as well
         if (compressed.length < bound) {
             compressed = new byte[bound];

@@ -25,7 +25,7 @@ final class Shredder {
 
     private final List<Column> columns;
     private final LongVector longs = new LongVector();
-    private final BytesVector bytes = new BytesVector();
+    private BytesVector bytes = new BytesVector();
     private final byte[] fixed = new byte[INT96_BYTES];
 
     Shredder(List<Column> columns) {
@@ -34,6 +34,9 @@ final class Shredder {
 
     void shred(StructVector batch, Leaves leaves) throws IOException {
         fields(columns, batch, Levels.ofRows(batch.size()), batch.size(), leaves);
+        if (bytes.allocatedBytes() > Scratch.KEPT_BYTES) {
+            bytes = new BytesVector();
+        }
     }
 
     private void fields(List<Column> fields, StructVector struct, Levels levels, int rows, Leaves leaves)

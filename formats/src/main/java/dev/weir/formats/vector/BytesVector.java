@@ -6,7 +6,9 @@ import java.util.Arrays;
 
 /** Text in UTF-8, binary values, and long decimals in big-endian two's complement, end to end in one array. */
 public final class BytesVector extends Vector {
-    private byte[] bytes = new byte[32];
+    private static final int INITIAL_BYTES = 32;
+
+    private byte[] bytes = new byte[INITIAL_BYTES];
     private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
     public void append(byte[] source, int from, int to) {
@@ -74,5 +76,17 @@ public final class BytesVector extends Vector {
     void appendValueFrom(Vector source, int row) {
         BytesVector other = (BytesVector) source;
         append(other.bytes, other.start(row), other.end(row));
+    }
+
+    @Override
+    void truncateChildren(int rows) {
+        if (rows == 0 && bytes.length > KEPT_BYTES && hasHeldFewRows()) {
+            releaseChildren();
+        }
+    }
+
+    @Override
+    void releaseChildren() {
+        bytes = new byte[INITIAL_BYTES];
     }
 }

@@ -61,5 +61,13 @@ public final class ListVector extends Vector {
     @Override
     void truncateChildren(int rows) {
         elements.truncate(offsets[rows]);
+        if (rows == 0 && hasHeldFewRows() && elements.allocatedBytes() > KEPT_BYTES) {
+            releaseChildren();
+        }
+    }
+
+    @Override
+    void releaseChildren() {
+        elements.release();
     }
 }

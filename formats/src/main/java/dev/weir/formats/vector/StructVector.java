@@ -80,4 +80,11 @@ public final class StructVector extends Vector {
             field.truncate(rows);
         }
     }
+
+    @Override
+    void releaseChildren() {
+        for (Vector field : fields) {
+            field.release();
+        }
+    }
 }

@@ -7,6 +7,9 @@ import java.util.Arrays;
 public abstract sealed class Vector permits LongVector, BytesVector, TimestampVector, ListVector, StructVector {
     static final int INITIAL_CAPACITY = 4;
 
+    /** What a vector that has only ever held a few rows may keep when it is emptied. */
+    static final int KEPT_BYTES = 64 << 10;
+
     /** False from {@code size} on, so that appending a value need not touch it. */
     private boolean[] nulls = new boolean[INITIAL_CAPACITY];
 
@@ -74,7 +77,10 @@ public abstract sealed class Vector permits LongVector, BytesVector, TimestampVe
         }
     }
 
-    /** Keeps the first {@code rows}, and drops all else, a half-appended row included. */
+    /**
+     * Keeps the first {@code rows}, and drops all else, a half-appended row included. The arrays stay for the next rows,
+     * unless one large row made them grow: a batch that takes a row at a time would end up large in every column.
+     */
     public final void truncate(int rows) {
         for (int row = rows; nullCount > 0 && row < size; row++) {
             if (nulls[row]) {
@@ -96,6 +102,17 @@ public abstract sealed class Vector permits LongVector, BytesVector, TimestampVe
         return nulls.length;
     }
 
+    final boolean hasHeldFewRows() {
+        return nulls.length == INITIAL_CAPACITY;
+    }
+
+    /** Gives up the arrays of an empty vector. */
+    final void release() {
+        nulls = new boolean[INITIAL_CAPACITY];
+        grow(INITIAL_CAPACITY);
+        releaseChildren();
+    }
+
     /** Adds a slot and returns its row. The subclass's arrays may be new afterwards. */
     final int nextSlot() {
         if (size == nulls.length) {
@@ -112,4 +129,6 @@ public abstract sealed class Vector permits LongVector, BytesVector, TimestampVe
     abstract void appendValueFrom(Vector source, int row);
 
     void truncateChildren(int rows) {}
+
+    void releaseChildren() {}
 }

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the records that could not be stored, whole, in the columns of {@link ManagedTable#REJECT_COLUMNS}. */
@@ -55,8 +54,8 @@ final class RejectWriter {
         ((LongVector) batch.field(1)).append(record.partition());
         ((LongVector) batch.field(2)).append(record.offset());
         ((TimestampVector) batch.field(3)).appendKafkaTime(record.timestamp());
-        append(batch.field(4), Utils.toNullableArray(record.key()));
-        append(batch.field(5), Utils.toNullableArray(record.value()));
+        append(batch.field(4), record.key());
+        append(batch.field(5), record.value());
         appendHeaders((ListVector) batch.field(6), record.headers());
         append(batch.field(7), reason.getBytes(UTF_8));
         batch.endRow();
@@ -92,6 +91,15 @@ final class RejectWriter {
             entries.endRow();
         }
         list.endRow();
+    }
+
+    private static void append(Vector vector, @Nullable ByteBuffer value) {
+        if (value == null) {
+            vector.appendNull();
+        } else {
+            int offset = value.arrayOffset();
+            ((BytesVector) vector).append(value.array(), offset + value.position(), offset + value.limit());
+        }
     }
 
     private static void append(Vector vector, byte @Nullable [] value) {

@@ -44,7 +44,7 @@ final class DictionaryStream implements OrcStream {
         for (int i = first; i < count; i++) {
             int id = ids[i];
             if (tallies[id] > 0) {
-                statistics.updateString(entries.bytes(), entries.start(id), entries.length(id), tallies[id]);
+                TextStatistics.add(entries, id, tallies[id], statistics);
                 tallies[id] = 0;
             }
         }

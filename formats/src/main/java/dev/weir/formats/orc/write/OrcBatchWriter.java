@@ -21,12 +21,21 @@ import org.jspecify.annotations.Nullable;
 public final class OrcBatchWriter implements BatchWriter {
     private static final long STRIPE_BYTES = 64L << 20;
 
+    /**
+     * Readers decompress a thousand rows or more at once, but never across stripes. So a stripe also ends once it has
+     * {@link #LARGE_ROWS_BYTES} in rows of this size, however well they compress.
+     */
+    private static final long LARGE_ROW = 64 << 10;
+
+    private static final long LARGE_ROWS_BYTES = 32L << 20;
+
     private final OutputStream out;
     private final TypeDescription schema;
     private final WallClock clock;
     private final Workspace workspace;
     private final List<Stripe.Written> stripes = new ArrayList<>();
     private @Nullable Stripe open;
+    private long largeRowsBytes;
     private long writtenBytes = OrcFile.MAGIC.length();
 
     private OrcBatchWriter(OutputStream out, TypeDescription schema, WallClock clock, Workspace workspace)
@@ -54,7 +63,11 @@ public final class OrcBatchWriter implements BatchWriter {
             open = new Stripe(schema, clock, workspace);
         }
         open.add(batch);
-        if (open.heapBytes() >= STRIPE_BYTES) {
+        long bytes = batch.usedBytes();
+        if (bytes / batch.size() >= LARGE_ROW) {
+            largeRowsBytes += bytes;
+        }
+        if (open.heapBytes() >= STRIPE_BYTES || largeRowsBytes >= LARGE_ROWS_BYTES) {
             flush();
         }
     }
@@ -68,6 +81,7 @@ public final class OrcBatchWriter implements BatchWriter {
                     + stripe.place().getDataLength()
                     + stripe.place().getFooterLength();
             open = null;
+            largeRowsBytes = 0;
         }
     }
 

@@ -72,7 +72,7 @@ final class TextEncoder implements OrcEncoder {
             int[] rest = Arrays.copyOfRange(rows, done, rows.length);
             direct.write(values, rest);
             for (int row : rest) {
-                statistics.updateString(values.bytes(), values.start(row), values.length(row), 1);
+                TextStatistics.add(values, row, 1, statistics);
             }
         }
     }
