@@ -22,7 +22,7 @@ class LargeRecordsIT {
 
     @Test
     void recordsOfEightMegabytesOnFortyEightPartitionsAreStoredRejectedReplayedAndCompacted() throws IOException {
-        send(48, 96, 8 << 20);
+        send(48, 48, 8 << 20);
         tables(
                 """
                   - {name: parquet, location: parquet}
@@ -31,17 +31,19 @@ class LargeRecordsIT {
                 """);
 
         scenario.ingest();
-        assertThat(scenario.run("rejects list").succeeded().out()).contains("96 rejects");
+        assertThat(scenario.run("rejects list").succeeded().out()).contains("48 rejects");
         scenario.rewrite("oldest: 1d, ", "");
         scenario.run("rejects replay").succeeded();
         assertThat(scenario.run("compact", "--min-age", "0s", "--grace", "0s")
                         .succeeded()
                         .out())
                 .contains("compacted");
+        assertThat(scenario.files("parquet").data()).hasSize(1);
+        assertThat(scenario.files("orc").data()).hasSize(1);
 
         assertThat(scenario.run("verify", "--deep").succeeded().out().lines())
                 .hasSize(3)
-                .allMatch(line -> line.contains("96 records as 96 rows, 0 rejects"));
+                .allMatch(line -> line.contains("48 records as 48 rows, 0 rejects"));
     }
 
     @Test
@@ -97,6 +99,7 @@ class LargeRecordsIT {
                                   columns: [id BIGINT, ts TIMESTAMP, body STRING]
                                   partition-by: [{name: dt, from: ts, pattern: yyyy-MM-dd}]
                                   commit: {interval: 1h}
+                                  compaction: {enabled: true, min-files: 2}
                                 tables:
                                 %s""")
                         .formatted(Stack.kafka().address(), list));

@@ -1,5 +1,7 @@
 package dev.weir.formats.orc;
 
+import com.google.protobuf.ByteString;
+import dev.weir.formats.bytes.Bounds;
 import org.apache.orc.OrcProto;
 
 /**
@@ -25,7 +27,24 @@ public final class OrcBounds {
         return footer;
     }
 
+    /** Only replaces long text by its {@link Bounds}. Unlike widening, that may be repeated. */
+    static void shorten(OrcProto.Metadata.Builder stripes) {
+        stripes.getStripeStatsBuilderList()
+                .forEach(stripe -> stripe.getColStatsBuilderList().forEach(OrcBounds::shorten));
+    }
+
+    private static void shorten(OrcProto.ColumnStatistics.Builder column) {
+        ByteString least = column.getStringStatistics().getMinimumBytes();
+        ByteString greatest = column.getStringStatistics().getMaximumBytes();
+        if (Math.max(least.size(), greatest.size()) > Bounds.MAX_BYTES) {
+            column.getStringStatisticsBuilder()
+                    .setMinimumBytes(ByteString.copyFrom(Bounds.lower(least.toByteArray(), 0, least.size())))
+                    .setMaximumBytes(ByteString.copyFrom(Bounds.upper(greatest.toByteArray(), 0, greatest.size())));
+        }
+    }
+
     private static void widen(OrcProto.ColumnStatistics.Builder column) {
+        shorten(column);
         if (column.getTimestampStatistics().hasMaximumUtc()) {
             // It was rounded down to a millisecond.
             column.getTimestampStatisticsBuilder()

@@ -25,12 +25,14 @@ final class OrcFileWriter {
     private static final long STRIPE_BYTES = 64L << 20;
     private static final Path NAME = new Path("weir");
 
+    private final Editing editing;
     private final Writer writer;
 
     /** @param schema what the footer is to say of the columns that the options describe */
     OrcFileWriter(OutputStream stream, OrcFile.WriterOptions options, StoredSchema schema) throws IOException {
         FileSystem files = new OneStream(new FSDataOutputStream(stream, null));
-        options.fileSystem(files).memory(new Unmanaged()).physicalWriter(new Editing(files, options, schema));
+        editing = new Editing(files, options.fileSystem(files), schema);
+        options.memory(new Unmanaged()).physicalWriter(editing);
         writer = OrcFile.createWriter(NAME, options);
     }
 
@@ -50,7 +52,13 @@ final class OrcFileWriter {
         writer.addRowBatch(batch);
     }
 
+    /** The library ends a stripe on request only along with a footer, which is not written. */
+    void endStripe() throws IOException {
+        writer.writeIntermediateFooter();
+    }
+
     void finish() throws IOException {
+        editing.isLastFooter = true;
         writer.close();
     }
 
@@ -72,6 +80,7 @@ final class OrcFileWriter {
     /** The one place where the library lets its statistics and its footer be changed. */
     private static final class Editing extends PhysicalFsWriter {
         private final StoredSchema schema;
+        private boolean isLastFooter;
 
         Editing(FileSystem files, OrcFile.WriterOptions options, StoredSchema schema) throws IOException {
             super(files, NAME, options);
@@ -86,12 +95,24 @@ final class OrcFileWriter {
 
         @Override
         public void writeFileMetadata(OrcProto.Metadata.Builder stripes) throws IOException {
-            super.writeFileMetadata(OrcBounds.widen(stripes));
+            if (isLastFooter) {
+                super.writeFileMetadata(OrcBounds.widen(stripes));
+            } else {
+                // The library keeps this very builder until the end, with each stripe's least and greatest text whole.
+                OrcBounds.shorten(stripes);
+            }
         }
 
         @Override
         public void writeFileFooter(OrcProto.Footer.Builder footer) throws IOException {
-            super.writeFileFooter(OrcBounds.widen(schema.applyTo(footer)));
+            if (isLastFooter) {
+                super.writeFileFooter(OrcBounds.widen(schema.applyTo(footer)));
+            }
+        }
+
+        @Override
+        public long writePostScript(OrcProto.PostScript.Builder postscript) throws IOException {
+            return isLastFooter ? super.writePostScript(postscript) : 0;
         }
     }
 

@@ -21,6 +21,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 final class OrcHash {
     private final RunningHash hash = new RunningHash();
     private long rows;
+    private long textBytes;
 
     void add(VectorizedRowBatch batch) {
         for (int row = 0; row < batch.size; row++) {
@@ -29,6 +30,11 @@ final class OrcHash {
             }
         }
         rows += batch.size;
+    }
+
+    /** Of all the text and binary values so far. */
+    long textBytes() {
+        return textBytes;
     }
 
     StoredFile.Content content() {
@@ -45,6 +51,7 @@ final class OrcHash {
         if (vector instanceof LongColumnVector longs) {
             hash.add(longs.vector[row]);
         } else if (vector instanceof BytesColumnVector bytes) {
+            textBytes += bytes.length[row];
             hash.add(
                     bytes.length[row] == 0
                             ? 0

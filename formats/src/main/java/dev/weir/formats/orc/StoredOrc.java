@@ -82,13 +82,18 @@ public final class StoredOrc implements StoredFile {
                         .setProlepticGregorian(reader.writerUsedProlepticGregorian()),
                 storedSchema);
         OrcHash hash = new OrcHash();
+        LargeRows largeRows = new LargeRows();
         return new Merge() {
             @Override
             public void add(StoredFile source) throws IOException {
                 ((StoredOrc) source).storedSchema.refuseIfLossy();
                 ((StoredOrc) source).read(batch -> {
+                    long before = hash.textBytes();
                     hash.add(batch);
                     file.write(batch);
+                    if (largeRows.fillStripe(batch.size, hash.textBytes() - before)) {
+                        file.endStripe();
+                    }
                 });
             }
 

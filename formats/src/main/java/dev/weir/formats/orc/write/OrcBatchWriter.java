@@ -6,6 +6,7 @@ import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.Compression;
 import dev.weir.catalog.schema.Type;
 import dev.weir.formats.BatchWriter;
+import dev.weir.formats.orc.LargeRows;
 import dev.weir.formats.scalar.WallClock;
 import dev.weir.formats.vector.StructVector;
 import java.io.IOException;
@@ -21,21 +22,13 @@ import org.jspecify.annotations.Nullable;
 public final class OrcBatchWriter implements BatchWriter {
     private static final long STRIPE_BYTES = 64L << 20;
 
-    /**
-     * Readers decompress a thousand rows or more at once, but never across stripes. So a stripe also ends once it has
-     * {@link #LARGE_ROWS_BYTES} in rows of this size, however well they compress.
-     */
-    private static final long LARGE_ROW = 64 << 10;
-
-    private static final long LARGE_ROWS_BYTES = 32L << 20;
-
     private final OutputStream out;
     private final TypeDescription schema;
     private final WallClock clock;
     private final Workspace workspace;
     private final List<Stripe.Written> stripes = new ArrayList<>();
+    private final LargeRows largeRows = new LargeRows();
     private @Nullable Stripe open;
-    private long largeRowsBytes;
     private long writtenBytes = OrcFile.MAGIC.length();
 
     private OrcBatchWriter(OutputStream out, TypeDescription schema, WallClock clock, Workspace workspace)
@@ -63,11 +56,7 @@ public final class OrcBatchWriter implements BatchWriter {
             open = new Stripe(schema, clock, workspace);
         }
         open.add(batch);
-        long bytes = batch.usedBytes();
-        if (bytes / batch.size() >= LARGE_ROW) {
-            largeRowsBytes += bytes;
-        }
-        if (open.heapBytes() >= STRIPE_BYTES || largeRowsBytes >= LARGE_ROWS_BYTES) {
+        if (largeRows.fillStripe(batch.size(), batch.usedBytes()) || open.heapBytes() >= STRIPE_BYTES) {
             flush();
         }
     }
@@ -81,7 +70,6 @@ public final class OrcBatchWriter implements BatchWriter {
                     + stripe.place().getDataLength()
                     + stripe.place().getFooterLength();
             open = null;
-            largeRowsBytes = 0;
         }
     }
 
