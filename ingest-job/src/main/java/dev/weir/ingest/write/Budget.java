@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /** The memory that the open partitions of one thread share. */
 public final class Budget {
@@ -15,17 +16,27 @@ public final class Budget {
 
     private record Measured(OpenPartition partition, long bytes) {}
 
-    private final long bytes;
+    private final LongSupplier allowance;
     private final Set<OpenPartition> partitions = new LinkedHashSet<>();
-    private long unmeasuredBytes;
+    private long bytesUntilMeasure;
 
     public Budget(long bytes) {
-        this.bytes = bytes;
+        this(() -> bytes);
+    }
+
+    /** @param allowance asked at the first row and at each measure, since it may change */
+    Budget(LongSupplier allowance) {
+        this.allowance = allowance;
     }
 
     /** The budget of one of so many threads in this process. */
     public static Budget ofHeap(int threads) {
-        return new Budget((long) (Runtime.getRuntime().maxMemory() * HEAP_SHARE / threads));
+        return new Budget(heapBytes() / threads);
+    }
+
+    /** What all the open partitions of this process may fill. */
+    static long heapBytes() {
+        return (long) (Runtime.getRuntime().maxMemory() * HEAP_SHARE);
     }
 
     void add(OpenPartition partition) {
@@ -38,15 +49,16 @@ public final class Budget {
 
     /** Told after each row roughly how much heap it took. It may shrink any open partition. */
     void grown(long added) throws IOException {
-        unmeasuredBytes += added;
-        if (unmeasuredBytes > bytes / MEASURES_PER_BUDGET) {
-            unmeasuredBytes = 0;
-            keepWithin();
+        bytesUntilMeasure -= added;
+        if (bytesUntilMeasure < 0) {
+            long bytes = allowance.getAsLong();
+            bytesUntilMeasure = bytes / MEASURES_PER_BUDGET;
+            keepWithin(bytes);
         }
     }
 
     /** Shrinks the largest partitions first, and by more than is needed, so that this is seldom. */
-    private void keepWithin() throws IOException {
+    private void keepWithin(long bytes) throws IOException {
         PriorityQueue<Measured> largest =
                 new PriorityQueue<>(Comparator.comparingLong(Measured::bytes).reversed());
         partitions.forEach(partition -> largest.add(new Measured(partition, partition.heapBytes())));

@@ -10,8 +10,8 @@ import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.table.Appender;
 import dev.weir.ingest.table.RowAppender;
-import dev.weir.ingest.write.Budget;
 import dev.weir.ingest.write.InsertWriter;
+import dev.weir.ingest.write.SharedHeap;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,6 +36,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     private final Sink sink;
     private final long epoch;
     private transient Sink.@Nullable Connection connection;
+    private transient @Nullable SharedHeap heap;
     private transient @Nullable InsertWriter writer;
     private transient @Nullable Appender appender;
     private transient boolean isEnded;
@@ -54,7 +55,8 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
                 .getTaskManagerRuntimeInfo()
                 .getConfiguration()
                 .get(TaskManagerOptions.NUM_TASK_SLOTS);
-        writer = new InsertWriter(destination, epoch, Budget.ofHeap(slots));
+        heap = new SharedHeap(slots);
+        writer = new InsertWriter(destination, epoch, heap.budget());
         appender = new RowAppender(
                 Field.columns(destination.spec().batchFields()), sink.row(), new Scalars(sink.zone(), sink.format()));
         scheduleRoll(System.currentTimeMillis());
@@ -96,6 +98,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
 
     @Override
     public void close() throws Exception {
+        Optional.ofNullable(heap).ifPresent(SharedHeap::close);
         Optional.ofNullable(writer).ifPresent(InsertWriter::discard);
         Optional.ofNullable(connection).ifPresent(Sink.Connection::close);
         super.close();
