@@ -1,5 +1,6 @@
 package dev.weir.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.catalog.status.Words;
@@ -7,6 +8,7 @@ import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Child;
 import dev.weir.testbed.FlinkCluster;
 import dev.weir.testbed.Java;
+import dev.weir.testbed.Kafka;
 import dev.weir.testbed.Server;
 import dev.weir.testbed.TableFiles;
 import java.io.IOException;
@@ -14,7 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -117,6 +121,116 @@ INSERT INTO theirs /*+ OPTIONS('connector' = 'weir') */ SELECT SUM(id), dt FROM 
     }
 
     @Test
+    void everyTypeIsReadFromWeirsTablesAndTheirRejects() throws IOException {
+        scenario.createTopic("types", 1);
+        // A line break in a value would break the printed row.
+        scenario.send(
+                "types",
+                0,
+                EveryType.RECORDS.stream()
+                        .map(record -> record.replace("\\n", ""))
+                        .toList());
+        ProducerRecord<byte[], byte[]> reject = Kafka.record(scenario.topic("types"), 0, "[]");
+        reject.headers().add("trace", new byte[] {1}).add("empty", null);
+        Stack.kafka().send(List.of(reject, Kafka.record(scenario.topic("types"), 0, "7")));
+        scenario.pipeline(
+                """
+                defaults: {topics: [$_types], time-zone: %s, columns: %s}
+                tables:
+                  - {name: $.parquet}
+                  - {name: $.orc, stored-as: orc}
+                  - {name: $.flat, columns: [id BIGINT, moment TIMESTAMP, numbers ARRAY<INT>]}
+                """
+                        .formatted(Stack.ZONE, EveryType.COLUMNS));
+        scenario.ingest();
+
+        List<String> printed = batch(
+                """
+                SELECT * FROM parquet;
+                SELECT * FROM orc;
+                SELECT * FROM flat;
+                SELECT * FROM parquet_rejects;
+                """);
+
+        List<String> parquet = printed.subList(0, printed.lastIndexOf(printed.get(0)));
+        assertThat(printed.subList(parquet.size(), 2 * parquet.size())).isEqualTo(parquet);
+        assertThat(String.join("\n", printed))
+                .contains(
+                        "0 TRUE 127 32767 2147483647 1.5 0.1 9999999.99 99999999999999.9999 9999999999999999999999999999.9999999999",
+                        "héllo ab x'00ff' 2026-01-31 2025-04-02 03:04:05.678901000 [1, NULL] [[1, 2]] [(7)] {x=1, y=NULL} (5, 2026-01-30 18:00:00.000000000)",
+                        "x'' 1899-12-30 1969-12-31 12:00:00.500000000 [] [[], NULL] [NULL, (NULL)] {} (NULL, NULL)",
+                        "\n1 1969-12-31 12:00:00.500000000 []\n",
+                        "x'5b5d' [(trace, x'01'), (empty, NULL)]",
+                        "x'37' []");
+    }
+
+    @Test
+    void hivesTablesOfEachFormatTakeEveryTypeAndSparksDecimalsAreStillRead() throws IOException {
+        List<String> formats = List.of("PARQUET", "ORC", "AVRO", "TEXTFILE", "SEQUENCEFILE");
+        scenario.sql("CREATE DATABASE " + scenario.name);
+        scenario.sql(
+                "CREATE TABLE $.sparks STORED AS PARQUET AS SELECT CAST(1.25 AS DECIMAL(9,2)) AS price, TIMESTAMP '2026-01-31 00:00:00' AS ts");
+        scenario.pipeline("");
+        StringBuilder script = new StringBuilder("SET table.sql-dialect = hive;\n");
+        formats.forEach(format -> script.append(
+                """
+                CREATE TABLE as_%1$s (flag BOOLEAN, small SMALLINT, single FLOAT, wide DECIMAL(38,2), bounded VARCHAR(5),
+                  fixed CHAR(2), bytes BINARY, d DATE, moment TIMESTAMP, items ARRAY<STRUCT<a:INT>>, tags MAP<STRING,INT>)
+                STORED AS %1$s;
+                """
+                        .formatted(format)));
+        script.append("SET table.sql-dialect = default;\nEXECUTE STATEMENT SET BEGIN\n");
+        formats.forEach(format -> script.append(
+                """
+                INSERT INTO as_%s SELECT true, CAST(-1 AS SMALLINT), CAST(1.5 AS FLOAT), -0.01, 'héllo', 'ab', x'00ff',
+                  DATE '2026-01-31', TIMESTAMP '2025-04-02 03:04:05.678', ARRAY[ROW(7)], MAP['电脑', 1];
+                """
+                        .formatted(format)));
+        script.append("END;\n")
+                .append(formats.stream()
+                        .map(format -> "SELECT * FROM as_" + format)
+                        .collect(joining(" UNION ALL ", "", ";\nSELECT price FROM sparks;")));
+
+        assertThat(batch(script.toString()))
+                .filteredOn(line -> !line.startsWith("flag"))
+                .containsExactlyElementsOf(Stream.concat(
+                                formats.stream()
+                                        .map(
+                                                format ->
+                                                        "TRUE -1 1.5 -0.01 héllo ab x'00ff' 2026-01-31 2025-04-02 03:04:05.678000000 [(7)] {电脑=1}"),
+                                Stream.of("price", "1.25"))
+                        .toList());
+    }
+
+    /** Each sink gets 160 MB of rows that wait in batches, of the 512 MB that there are. */
+    @Test
+    void theSinksOfOneJobShareTheHeap() throws IOException {
+        List<String> sinks = List.of("s1", "s2", "s3", "s4", "s5", "s6");
+        StringBuilder script = new StringBuilder(
+                """
+                SET execution.runtime-mode = batch;
+                CREATE TABLE numbers (id INT) WITH ('connector' = 'datagen', 'fields.id.kind' = 'sequence',
+                  'fields.id.start' = '1', 'fields.id.end' = '4000', 'number-of-rows' = '4000');
+                """);
+        sinks.forEach(sink -> script.append(
+                "CREATE TABLE %s (body STRING, part INT) PARTITIONED BY (part) WITH ('connector' = 'weir', 'path' = '%s');\n"
+                        .formatted(sink, scenario.files(sink).root())));
+        script.append(sinks.stream()
+                .map(sink -> "INSERT INTO " + sink + " SELECT REPEAT('x', 40000), MOD(id, 50) FROM numbers;\n")
+                .collect(joining("", "EXECUTE STATEMENT SET BEGIN\n", "END;")));
+
+        scenario.weir("sql", "-e", script).await().succeeded();
+
+        for (String sink : sinks) {
+            assertThat(scenario.files(sink).entries().stream()
+                            .flatMap(entry -> entry.path("files").valueStream())
+                            .mapToLong(file -> file.get("rows").asLong())
+                            .sum())
+                    .isEqualTo(4000);
+        }
+    }
+
+    @Test
     void withItsJarPulsarFillsAWeirTable() throws Exception {
         try (Server pulsar = Server.ofMain(
                 scenario.directory.resolve("pulsar"),
@@ -206,6 +320,20 @@ INSERT INTO theirs /*+ OPTIONS('connector' = 'weir') */ SELECT SUM(id), dt FROM 
         }
 
         assertThat(scenario.ids("enriched")).isEqualTo(Scenario.ids(0, 11));
+    }
+
+    /** What a batch script prints, in this test's database. */
+    private List<String> batch(String script) throws IOException {
+        return Examples.printed(scenario.weir(
+                        "sql",
+                        "--pipeline",
+                        scenario.file,
+                        "-e",
+                        "USE " + scenario.name
+                                + "; SET execution.runtime-mode = batch; SET table.display.max-column-width = 60;\n"
+                                + script)
+                .await()
+                .succeeded());
     }
 
     private TableFiles inWarehouse(String table) {

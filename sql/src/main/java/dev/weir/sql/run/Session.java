@@ -36,6 +36,7 @@ import org.apache.flink.table.resource.ResourceUri;
 import org.apache.flink.util.FlinkUserCodeClassLoaders;
 import org.apache.flink.util.MutableURLClassLoader;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.jspecify.annotations.Nullable;
 
 /** The options, catalogs, modules and functions that a script's statements share. */
 final class Session {
@@ -48,6 +49,7 @@ final class Session {
     private final ResourceManager resources;
     private final CatalogManager catalogs;
     private final FunctionCatalog functions;
+    private @Nullable HiveCatalog metastore;
 
     Session(Launch launch) throws IOException {
         initial.putAll(defaults());
@@ -101,9 +103,10 @@ final class Session {
 
     /** Flink fixes the runtime mode when it makes an environment, so each statement gets its own, as in Flink's gateway. */
     TableEnvironmentInternal environment() {
-        if (options.get(TableConfigOptions.TABLE_SQL_DIALECT).equalsIgnoreCase("hive")) {
+        if (isHiveDialect()) {
             HiveDialect.enable();
         }
+        fitCatalogToDialect();
         ClassLoader loader = resources.getUserClassLoader();
         StreamExecutionEnvironment streams =
                 StreamExecutionEnvironment.getExecutionEnvironment(new Configuration(options));
@@ -133,6 +136,34 @@ final class Session {
         return options.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;
     }
 
+    private boolean isHiveDialect() {
+        return options.get(TableConfigOptions.TABLE_SQL_DIALECT).equalsIgnoreCase("hive");
+    }
+
+    /** Flink's parser of Hive's dialect refuses a subclass of its Hive catalog, so it is given the plain one. */
+    private void fitCatalogToDialect() {
+        if (metastore == null
+                || !metastore.equals(catalogs.getCatalog(CATALOG).orElse(null))
+                || (metastore instanceof MetastoreCatalog) != isHiveDialect()) {
+            return;
+        }
+        String catalog = catalogs.getCurrentCatalog();
+        String database = catalogs.getCurrentDatabase();
+        catalogs.setCurrentCatalog(null);
+        catalogs.unregisterCatalog(CATALOG, false);
+        registerMetastore(metastore.getHiveConf());
+        catalogs.setCurrentCatalog(catalog);
+        catalogs.setCurrentDatabase(database);
+    }
+
+    @SuppressWarnings("deprecation") // its successor cannot take a configuration that is in no file
+    private void registerMetastore(HiveConf configuration) {
+        metastore = isHiveDialect()
+                ? new HiveCatalog(CATALOG, "default", configuration, null)
+                : new MetastoreCatalog(CATALOG, configuration);
+        catalogs.registerCatalog(CATALOG, metastore);
+    }
+
     /** A cluster's own configuration goes before these. */
     private static Map<String, String> defaults() {
         Map<String, String> defaults =
@@ -160,7 +191,6 @@ final class Session {
         return defaults;
     }
 
-    @SuppressWarnings("deprecation") // its successor cannot take a configuration that is in no file
     private void useMetastore(Pipeline pipeline) {
         HiveConf configuration = new HiveConf();
         configuration.set("hive.metastore.uris", pipeline.metastore());
@@ -172,7 +202,7 @@ final class Session {
                 .forEach((key, value) -> configuration.set(key.replaceFirst("^s3", "fs.s3a"), value));
         Hadoop.logIn(Hadoop.configure(configuration, pipeline.access()), pipeline.access());
         try {
-            catalogs.registerCatalog(CATALOG, new HiveCatalog(CATALOG, "default", configuration, null));
+            registerMetastore(configuration);
         } catch (org.apache.flink.table.catalog.exceptions.CatalogException failure) {
             throw WeirException.unavailable(
                     "Cannot reach the metastore at " + pipeline.metastore() + " (" + WeirException.rootMessage(failure)
