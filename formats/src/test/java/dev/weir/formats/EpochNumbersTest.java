@@ -35,10 +35,10 @@ class EpochNumbersTest {
         Decoding json = new Decoding("{}", "v TIMESTAMP");
         Decoding csv = new Decoding("{format: csv}", "v TIMESTAMP");
 
-        List<String> each = List.of(numbers.split(" "));
+        List<String> each = List.of(numbers.split(" ", -1));
         assertThat(each.stream().map(number -> year(json.of("{\"v\":" + number + "}"))))
-                .containsExactly(years.split(" "));
-        assertThat(each.stream().map(number -> year(csv.of(number)))).containsExactly(years.split(" "));
+                .containsExactly(years.split(" ", -1));
+        assertThat(each.stream().map(number -> year(csv.of(number)))).containsExactly(years.split(" ", -1));
     }
 
     @Test

@@ -95,6 +95,12 @@ class DraftTest {
         assertThat(columns(result.text())).containsExactly("id BIGINT", "note STRING");
     }
 
+    @Test
+    void aTimeInCsvGetsItsUnit() {
+        assertThat(columns(draft("user_001,1621718199,10.1", "user_002,1621718201,14.1")))
+                .containsExactly("c1 STRING", "{name: c2, type: TIMESTAMP, pattern: seconds}", "c3 DOUBLE");
+    }
+
     /** Every record of the sample must be a row by the draft, and fill its columns. */
     private static String draft(String... records) {
         Draft.Result result = result(records);

@@ -39,6 +39,6 @@ public record ConnectSchema(JsonNode json) {
     }
 
     private static JsonNode parse(ByteBuffer text) throws Rejection {
-        return Change.tree(text.array(), text.position(), text.limit());
+        return Change.tree(text.array(), text.arrayOffset() + text.position(), text.arrayOffset() + text.limit());
     }
 }
