@@ -46,7 +46,9 @@ final class ProduceCommand implements Callable<Integer> {
             check();
         }
         try (InputStream in = open()) {
-            long sent = send(new RecordFile(file.toString(), in));
+            RecordFile records = new RecordFile(file.toString(), in);
+            long sent = send(records);
+            records.warning().ifPresent(System.err::println);
             System.out.println("Sent " + Words.count(sent, "record") + " to " + topic + ".");
         }
         return 0;
