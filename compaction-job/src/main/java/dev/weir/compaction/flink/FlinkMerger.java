@@ -27,6 +27,7 @@ import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Each wave of tasks is one job. Tasks and results travel as JSON. */
@@ -82,8 +83,17 @@ public final class FlinkMerger implements Merger {
             collected.forEachRemaining(
                     result -> results.add(Json.parse(result, MergeResult.class, "A merge's result")));
         } catch (Exception failure) {
+            // A task returns its own failure, so one of I/O that ends the job is Flink's.
+            boolean isOfFiles = ExceptionUtils.findThrowable(
+                            failure, cause -> cause.getClass() == IOException.class && cause.getCause() == null)
+                    .isPresent();
             throw WeirException.unavailable(
-                    "The merge job failed: " + WeirException.rootMessage(failure) + ". Nothing was changed.", failure);
+                    "The merge job failed: " + WeirException.rootMessage(failure) + ". Nothing was changed."
+                            + (isOfFiles
+                                    ? " Check that Flink can write its own files in "
+                                            + System.getProperty("java.io.tmpdir") + "."
+                                    : ""),
+                    failure);
         }
         return results;
     }
