@@ -1,24 +1,36 @@
 package dev.weir.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.catalog.metastore.Metastore;
+import dev.weir.catalog.pipeline.Access;
+import dev.weir.catalog.schema.TableName;
+import dev.weir.catalog.storage.Location;
+import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Child;
 import dev.weir.testbed.FlinkSql;
 import dev.weir.testbed.Java;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Tables that Spark and Flink's own Hive sink write, compacted with no pipeline file. */
+/** Tables that Spark, DuckDB and Flink's own Hive sink write: compacted with no pipeline file, or written by Weir too. */
 class OthersTablesIT {
     private static final String COLUMNS =
             "id BIGINT, price DECIMAL(18,4), text STRING, day DATE, moment TIMESTAMP, numbers ARRAY<INT>, tags MAP<STRING,INT>";
@@ -88,6 +100,126 @@ class OthersTablesIT {
         assertThat(scenario.column("SELECT gone FROM $.wide WHERE p = 1")).containsExactlyInAnyOrder("a", "c");
     }
 
+    /** A limit on the size of files stands for a full disk. It must leave room for the jar that Flink unpacks. */
+    @Test
+    void duckDbsTypesKeepTheirValuesAndAFailedWriteIsNotBlamedOnAnInput() throws IOException, SQLException {
+        Path root = Files.createDirectories(scenario.files("duck").root());
+        String query =
+                "SELECT concat_ws('|', count(*), min(typeof(COLUMNS(*))), min(COLUMNS(*))::TEXT, max(COLUMNS(*))::TEXT)"
+                        + " FROM '" + root + "/*.parquet'";
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duckDb.createStatement()) {
+            for (int file = 0; file < 2; file++) {
+                sql.execute(
+                        """
+                        COPY (SELECT INTERVAL 3 DAY AS span, [INTERVAL 1 MONTH] AS spans, uuid() AS id, 255::UTINYINT AS tiny,
+                            18446744073709551615::UBIGINT AS huge, TIME '01:02:03' AS clock, TIMETZ '01:02:03+00' AS zoned,
+                            TIMESTAMP_NS '2026-01-31 07:00:00.123456789' AS nanos, TIMESTAMP '2026-01-31 07:00:00' AS micros,
+                            'a'::ENUM('a', 'b') AS choice, 1.5::DECIMAL(4,1) AS price, MAP {'k': 1} AS tags
+                            FROM range(900000)) TO '%s' (FIELD_IDS 'auto')"""
+                                .formatted(root.resolve(file + ".parquet")));
+            }
+            List<String> before = firstRow(sql, query);
+            List<String> compact = Checkout.weir("compact", "--location", root, "--min-age", "0s");
+
+            Child.Result failed = scenario.launch(Stream.concat(
+                                    Stream.of("bash", "-c", "ulimit -f 25000 && exec \"$@\"", "bash"), compact.stream())
+                            .toList())
+                    .await();
+            assertThat(failed.status()).isOne();
+            assertThat(failed.out())
+                    .contains("Cannot write " + Location.of(root.resolve("_weir/staging")), "File too large")
+                    .doesNotContain("0.parquet", "1.parquet", "damaged");
+
+            scenario.launch(compact).await().succeeded();
+            assertThat(scenario.files("duck").data()).hasSize(1);
+            assertThat(firstRow(sql, query)).isEqualTo(before).first().isEqualTo("1800000|INTERVAL|3 days|3 days");
+        }
+    }
+
+    @Test
+    void weirWritesThePartitionsThatSparkHasAsSparkSpellsThem() throws IOException {
+        create("caps", "(id BIGINT, ts TIMESTAMP, DT STRING, Region STRING) USING PARQUET PARTITIONED BY (DT, Region)");
+        create("began", "(id BIGINT, Region STRING) USING PARQUET PARTITIONED BY (Region)");
+        scenario.sql("INSERT INTO $.caps VALUES (0, NULL, '2026-01-30', 'EU')");
+        scenario.createTopic("events", 1);
+        Path array = Files.writeString(
+                scenario.directory.resolve("events.json"),
+                """
+                [
+                  {"id": 1, "ts": "2026-01-30T10:00:00Z", "region": "EU"},
+                  {"id": 2, "ts": "2026-01-31T10:00:00Z",
+                   "region": "US"}
+                ]
+                """);
+        assertThat(scenario.weir(
+                                "produce",
+                                array,
+                                "--topic",
+                                scenario.topic("events"),
+                                "--bootstrap-servers",
+                                Stack.kafka().address())
+                        .await()
+                        .succeeded()
+                        .out())
+                .startsWith("Sent 2 records");
+        // Release 0.1.0 left such a table in lower case and without this property, as it will be after the first run.
+        scenario.sql("ALTER TABLE $.began SET TBLPROPERTIES ('weir.partition.keys' = 'region')");
+        scenario.pipeline(
+                """
+                defaults: {topics: [$_events], start: earliest, commit: {register: on-commit}}
+                tables:
+                  - {name: $.caps, partition-by: [{name: dt, from: ts, pattern: yyyy-MM-dd}, region]}
+                  - {name: $.began, columns: [id BIGINT, Region STRING], partition-by: [Region]}
+                """);
+        scenario.ingest();
+        scenario.sql("ALTER TABLE $.began UNSET TBLPROPERTIES ('weir.partition.keys')");
+        scenario.send("events", 0, "{\"id\":3,\"ts\":\"2026-01-30T11:00:00Z\",\"region\":\"EU\"}");
+        scenario.ingest();
+        Path caps = scenario.files("caps").root();
+
+        assertThat(scenario.run("compact", "--min-age", "0s", "--grace", "0s")
+                        .succeeded()
+                        .out())
+                .contains("DT=2026-01-30/Region=EU", "region=EU");
+        scenario.run("verify").succeeded();
+        scenario.run("wait", "dt=2026-01-30", "--table", "caps", "--timeout", "5s")
+                .succeeded();
+        assertThat(caps.resolve("DT=2026-01-30").toFile().list()).containsExactlyInAnyOrder("Region=EU", "_SUCCESS");
+        assertThat(caps.toFile().list()).contains("DT=2026-01-31").doesNotContain("dt=2026-01-30", "dt=2026-01-31");
+        assertThat(scenario.files("began").root().toFile().list())
+                .contains("region=EU")
+                .doesNotContain("Region=EU");
+        assertThat(scenario.ids("caps")).containsExactly(0L, 1L, 2L, 3L);
+        assertThat(scenario.ids("began")).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    void aPartitionThatExistsInAnotherSpellingIsNotAddedAgain() throws IOException {
+        create("stores", "(id BIGINT) PARTITIONED BY (store INT) STORED AS PARQUET");
+        TableName table = TableName.parse(scenario.named("$.stores"));
+        Location root = Location.of(scenario.files("stores").root());
+        try (Metastore metastore = Metastore.at(Stack.metastore(), Access.DEFAULT)) {
+            metastore.addPartitions(table, Map.of("store=007", root.resolve("store=007")));
+            metastore.addPartitions(table, Map.of("store=8", root.resolve("store=8")));
+            assertThatThrownBy(() -> metastore.addPartitions(table, Map.of("store=7", root.resolve("store=7"))))
+                    .hasMessageContainingAll("has a partition store=007", "add store=7 yourself");
+            assertThat(metastore.partitions(table)).containsExactlyInAnyOrder("store=007", "store=8");
+
+            scenario.sql("ALTER TABLE $.stores ADD PARTITION (store=7)");
+            metastore.addPartitions(table, Map.of("store=7", root.resolve("store=7")));
+            assertThat(metastore.partitions(table)).hasSize(3);
+
+            scenario.sql("SET spark.sql.legacy.skipTypeValidationOnAlterPartition=true");
+            try {
+                scenario.sql("ALTER TABLE $.stores DROP PARTITION (store='007')");
+            } finally {
+                scenario.sql("RESET spark.sql.legacy.skipTypeValidationOnAlterPartition");
+            }
+            assertThat(metastore.partitions(table)).containsExactlyInAnyOrder("store=7", "store=8");
+        }
+    }
+
     @Test
     void aBucketedTableIsRefused() throws IOException {
         create("bucketed", "(id BIGINT) CLUSTERED BY (id) INTO 4 BUCKETS STORED AS ORC");
@@ -145,6 +277,17 @@ class OthersTablesIT {
             assertThat(scenario.files(format).data()).hasSize(2);
         }
         assertThat(contents(List.of("parquet", "orc")).get(0)).containsAll(before.get(0));
+    }
+
+    private static List<String> firstRow(Statement sql, String query) throws SQLException {
+        List<String> values = new ArrayList<>();
+        try (ResultSet rows = sql.executeQuery(query)) {
+            rows.next();
+            for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                values.add(rows.getString(column));
+            }
+        }
+        return values;
     }
 
     private void flinkWrites(int... ids) throws IOException {

@@ -7,9 +7,11 @@ import dev.weir.catalog.schema.Evolution;
 import dev.weir.catalog.schema.FileFormat;
 import dev.weir.catalog.schema.TableName;
 import dev.weir.catalog.storage.Location;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A table as the metastore describes it.
@@ -31,6 +33,8 @@ public record HiveTable(
     public static final String WEIR_LOCATION = "weir.location";
     /** The table property that says which ledger it holds. */
     public static final String LEDGER_ID = "weir.ledger.id";
+    /** The table property that says how Weir's directories spell the keys, where that is not in lower case. */
+    public static final String PARTITION_KEYS = "weir.partition.keys";
 
     /** A table that does not exist yet. */
     public static HiveTable of(
@@ -64,6 +68,27 @@ public record HiveTable(
     /** Whether Spark keeps the columns in the table's properties, and passes over the metastore's own. */
     public boolean isSparks() {
         return !properties.getOrDefault("spark.sql.sources.provider", "hive").equalsIgnoreCase("hive");
+    }
+
+    /**
+     * The partition keys as directories spell them. The metastore has them in lower case, but in a table of its own
+     * Spark keeps their capitals. A table that has a ledger stays as Weir began it, which is in lower case unless
+     * {@link #PARTITION_KEYS} says otherwise.
+     */
+    public List<String> pathNames() {
+        List<String> spellings = new ArrayList<>(
+                List.of(properties.getOrDefault(PARTITION_KEYS, "").split(",")));
+        if (isSparks() && !properties.containsKey(LEDGER_ID)) {
+            IntStream.range(0, partitionKeys.size())
+                    .forEach(i -> spellings.add(properties.getOrDefault("spark.sql.sources.schema.partCol." + i, "")));
+        }
+        return partitionKeys.stream()
+                .map(definition -> definition.split(" ", 2)[0])
+                .map(name -> spellings.stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(name))
+                .toList();
     }
 
     /** This table with the columns that another has after these, if it has these first. */

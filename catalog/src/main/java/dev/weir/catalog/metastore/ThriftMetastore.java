@@ -2,6 +2,7 @@ package dev.weir.catalog.metastore;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.partition.PartitionNames;
+import dev.weir.catalog.partition.PartitionValues;
 import dev.weir.catalog.pipeline.Access;
 import dev.weir.catalog.schema.Column;
 import dev.weir.catalog.schema.Evolution;
@@ -11,6 +12,7 @@ import dev.weir.catalog.storage.TableDirectory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -133,11 +135,16 @@ final class ThriftMetastore implements Metastore {
             if (table.getPartitionKeysSize() == 0) {
                 return Map.of("", Location.parse(table.getSd().getLocation()));
             }
-            Map<String, Location> locations = new HashMap<>();
+            Map<String, Location> found = new HashMap<>();
             for (Partition partition : fetch(client, name, partitions)) {
-                locations.put(
+                found.put(
                         Warehouse.makePartName(table.getPartitionKeys(), partition.getValues()),
                         Location.parse(partition.getSd().getLocation()));
+            }
+            Map<String, Location> locations = new HashMap<>();
+            for (String partition : partitions) {
+                Optional.ofNullable(found.get(PartitionNames.inMetastore(partition)))
+                        .ifPresent(location -> locations.put(partition, location));
             }
             return locations;
         });
@@ -145,9 +152,17 @@ final class ThriftMetastore implements Metastore {
 
     @Override
     public List<String> partitions(TableName name) {
-        return connections.call(
-                "list partitions of " + name,
-                client -> client.listPartitionNames(name.database(), name.table(), (short) -1));
+        return connections.call("list partitions of " + name, client -> {
+            HiveTable table = describe(name, fetch(client, name));
+            List<String> keys = table.pathNames();
+            List<String> names = names(client, name);
+            // Plans go by these names. Those of a table that Weir does not write keep the metastore's spelling.
+            return table.properties().containsKey(HiveTable.PARTITION_KEYS)
+                    ? names.stream()
+                            .map(partition -> PartitionNames.withKeys(partition, keys))
+                            .toList()
+                    : names;
+        });
     }
 
     @Override
@@ -187,6 +202,7 @@ final class ThriftMetastore implements Metastore {
     public void addPartitions(TableName name, Map<String, Location> partitions) {
         connections.call("add partitions to " + name, client -> {
             Table table = fetch(client, name);
+            refuseOtherSpellings(client, name, table, partitions);
             List<Partition> added = new ArrayList<>();
             partitions.forEach((partition, location) -> {
                 StorageDescriptor descriptor = table.getSd().deepCopy();
@@ -227,6 +243,38 @@ final class ThriftMetastore implements Metastore {
     @Override
     public void close() {
         connections.close();
+    }
+
+    /** The metastore compares values as text, so it would add {@code store=7} beside {@code store=007}. */
+    private static void refuseOtherSpellings(
+            IMetaStoreClient client, TableName name, Table table, Map<String, Location> added) throws TException {
+        List<String> types =
+                table.getPartitionKeys().stream().map(FieldSchema::getType).toList();
+        if (types.stream().noneMatch(PartitionValues::hasSpellings)) {
+            return;
+        }
+        Set<String> existing = new HashSet<>(names(client, name));
+        Map<List<String>, Map.Entry<String, Location>> fresh = new HashMap<>();
+        for (Map.Entry<String, Location> partition : added.entrySet()) {
+            if (!existing.contains(PartitionNames.inMetastore(partition.getKey()))) {
+                fresh.put(PartitionValues.canonical(partition.getKey(), types), partition);
+            }
+        }
+        for (String other : existing) {
+            Map.Entry<String, Location> twin = fresh.get(PartitionValues.canonical(other, types));
+            if (twin != null) {
+                throw WeirException.data(
+                        "Table " + name + " has a partition " + other + ", and Weir's rows for it are in "
+                                + twin.getValue()
+                                + ". Readers would find two partitions with the same values. Move the files of "
+                                + other + " there and drop that partition, or add " + twin.getKey()
+                                + " yourself to keep both.");
+            }
+        }
+    }
+
+    private static List<String> names(IMetaStoreClient client, TableName name) throws TException {
+        return client.listPartitionNames(name.database(), name.table(), (short) -1);
     }
 
     private static boolean relocate(
@@ -287,7 +335,8 @@ final class ThriftMetastore implements Metastore {
     private static List<Partition> fetch(IMetaStoreClient client, TableName name, Collection<String> partitions)
             throws TException {
         List<Partition> found = new ArrayList<>();
-        for (List<String> batch : batches(List.copyOf(partitions))) {
+        for (List<String> batch :
+                batches(partitions.stream().map(PartitionNames::inMetastore).toList())) {
             found.addAll(client.getPartitionsByNames(name.database(), name.table(), batch));
         }
         return found;

@@ -12,8 +12,11 @@ public sealed interface PartitionKey {
     /** The key as the metastore has it. */
     Column column();
 
+    /** The key as directories spell it: the column's name, but with the capitals that a table of Spark's gives it. */
+    String pathName();
+
     /** A column of the record, which moves from the files to the path. */
-    record OfColumn(Column column) implements PartitionKey {
+    record OfColumn(Column column, String pathName) implements PartitionKey {
         private static final Set<Type> SIMPLE_TYPES = Set.of(
                 Type.Simple.STRING,
                 Type.Simple.BOOLEAN,
@@ -31,9 +34,13 @@ public sealed interface PartitionKey {
             }
         }
 
+        public OfColumn(Column column) {
+            this(column, column.name());
+        }
+
         @Override
         public String toString() {
-            return column.toString();
+            return pathName + " " + column.type();
         }
     }
 
@@ -42,7 +49,7 @@ public sealed interface PartitionKey {
      *
      * @param from the column that holds the event time; null for the Kafka record's time
      */
-    record OfTime(Column column, @Nullable String from, TimePattern pattern) implements PartitionKey {
+    record OfTime(Column column, String pathName, @Nullable String from, TimePattern pattern) implements PartitionKey {
         public OfTime {
             String latest = pattern.format(LocalDateTime.of(2099, 12, 31, 23, 59));
             boolean fits =
@@ -67,7 +74,7 @@ public sealed interface PartitionKey {
 
         @Override
         public String toString() {
-            return name() + " from " + Objects.toString(from, "Kafka time") + " as " + pattern;
+            return pathName + " from " + Objects.toString(from, "Kafka time") + " as " + pattern;
         }
     }
 }

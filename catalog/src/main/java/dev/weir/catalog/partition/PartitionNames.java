@@ -1,10 +1,15 @@
 package dev.weir.catalog.partition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.utils.FileUtils;
 
 /** Hive's way of putting any value in a path. */
@@ -17,6 +22,8 @@ public final class PartitionNames {
     /** The width of a partition's name in the metastore's database. */
     private static final int MAX_NAME_BYTES = 767;
 
+    private static final Pattern KEY = Pattern.compile("(?:^|/)[^/=]*=");
+
     private PartitionNames() {}
 
     public static String level(String key, String value) {
@@ -26,6 +33,20 @@ public final class PartitionNames {
     /** The values in a partition's name, as the metastore keeps them. */
     public static List<String> values(String partition) {
         return Arrays.stream(partition.split("/")).map(PartitionNames::value).toList();
+    }
+
+    /** A partition's name with its keys spelled as given. Their number must match. */
+    public static String withKeys(String partition, List<String> keys) {
+        String[] levels = partition.split("/");
+        return IntStream.range(0, levels.length)
+                .mapToObj(i -> keys.get(i) + levels[i].substring(levels[i].indexOf('=')))
+                .collect(joining("/"));
+    }
+
+    /** A partition's name as the metastore has it, with its keys in lower case. */
+    public static String inMetastore(String partition) {
+        return KEY.matcher(partition)
+                .replaceAll(key -> Matcher.quoteReplacement(key.group().toLowerCase(Locale.ROOT)));
     }
 
     static String value(String level) {

@@ -44,12 +44,31 @@ public final class Partitioning {
         this.periods = timeKeys.isEmpty() ? null : periods(timeKeys, zone, every);
     }
 
+    private Partitioning(List<PartitionKey> keys, @Nullable Periods periods) {
+        this.keys = keys;
+        this.timeKeys = keysOf(PartitionKey.OfTime.class);
+        this.periods = periods;
+    }
+
+    /** This partitioning with its keys spelled as among the given names, and any other in lower case. */
+    public Partitioning spelled(List<String> names) {
+        return new Partitioning(keys.stream().map(key -> spelled(key, names)).toList(), periods);
+    }
+
+    public boolean hasCapitals() {
+        return keys.stream().anyMatch(key -> !key.pathName().equals(key.column().name()));
+    }
+
     public List<PartitionKey> keys() {
         return keys;
     }
 
     public List<Column> columns() {
         return keys.stream().map(PartitionKey::column).toList();
+    }
+
+    public List<String> pathNames() {
+        return keys.stream().map(PartitionKey::pathName).toList();
     }
 
     /** The columns of the record that are in the path. */
@@ -116,6 +135,15 @@ public final class Partitioning {
         return !keys.isEmpty() && keys.size() == timeKeys.size();
     }
 
+    private static PartitionKey spelled(PartitionKey key, List<String> names) {
+        String lowerCase = key.column().name();
+        String name =
+                names.stream().filter(lowerCase::equalsIgnoreCase).findFirst().orElse(lowerCase);
+        return key instanceof PartitionKey.OfTime time
+                ? new PartitionKey.OfTime(time.column(), name, time.from(), time.pattern())
+                : new PartitionKey.OfColumn(key.column(), name);
+    }
+
     private static String path(List<PartitionKey> keys, @Nullable LocalDateTime period, List<String> values) {
         Iterator<String> remaining = values.iterator();
         StringJoiner path = new StringJoiner("/");
@@ -123,7 +151,7 @@ public final class Partitioning {
             String value = key instanceof PartitionKey.OfTime time
                     ? time.pattern().format(requireNonNull(period))
                     : remaining.next();
-            path.add(PartitionNames.level(key.column().name(), value));
+            path.add(PartitionNames.level(key.pathName(), value));
         }
         return path.toString();
     }

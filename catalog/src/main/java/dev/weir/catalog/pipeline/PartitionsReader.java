@@ -38,9 +38,12 @@ record PartitionsReader(List<Column> columns, List<Column> existingKeys, ZoneId 
         for (Setting item : setting.items()) {
             PartitionKey key;
             if (item.isScalar()) {
-                key = item.check(() -> new PartitionKey.OfColumn(find(
-                        item,
-                        Stream.concat(columns.stream(), existingKeys.stream()).toList())));
+                key = item.check(() -> new PartitionKey.OfColumn(
+                        find(
+                                item,
+                                Stream.concat(columns.stream(), existingKeys.stream())
+                                        .toList()),
+                        spelling(item)));
             } else {
                 Section time = Section.of(item, KEYS);
                 time.optional("every").ifPresent(value -> every.add(value.as(Units::duration)));
@@ -85,7 +88,15 @@ record PartitionsReader(List<Column> columns, List<Column> existingKeys, ZoneId 
         TimePattern pattern = key.required("pattern").as(TimePattern::new);
         return key.place()
                 .check(() -> new PartitionKey.OfTime(
-                        new Column(name, type), from.map(Column::name).orElse(null), pattern));
+                        new Column(name, type),
+                        spelling(key.required("name")),
+                        from.map(Column::name).orElse(null),
+                        pattern));
+    }
+
+    /** A name with its capitals, which {@link PathNames} then checks against the table. */
+    private static String spelling(Setting name) {
+        return name.as(text -> text.replace("`", ""));
     }
 
     private static Column find(Setting setting, List<Column> among) {

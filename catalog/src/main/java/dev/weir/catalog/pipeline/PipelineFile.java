@@ -67,13 +67,14 @@ public final class PipelineFile implements Access.Source {
         return PipelineReader.withoutTables(Setting.root(name, compose(), System.getenv()), Path.of(directory));
     }
 
-    /** The first call asks the metastore about the tables whose columns are left out. */
+    /** The first call asks the metastore about the tables whose columns are left out, or whose keys have capitals. */
     public Pipeline parse() {
         return parse(System.getenv());
     }
 
     public Pipeline parse(Map<String, String> environment) {
-        return PipelineReader.read(Setting.root(name, compose(), environment), Path.of(directory), lookups);
+        return PathNames.settle(
+                PipelineReader.read(Setting.root(name, compose(), environment), Path.of(directory), lookups), lookups);
     }
 
     private Node compose() {

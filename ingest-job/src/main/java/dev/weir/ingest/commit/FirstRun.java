@@ -3,15 +3,12 @@ package dev.weir.ingest.commit;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Contents;
 import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.partition.Partitioning;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
 import java.io.IOException;
-import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,11 +30,7 @@ final class FirstRun {
             }
         }
         TableSpec spec = table.spec();
-        destination
-                .metastore()
-                .filter(metastore -> spec.partitioning().periods().isPresent()
-                        && metastore.table(table.name()).isPresent())
-                .ifPresent(metastore -> checkSpelling(spec, metastore.partitions(table.name())));
+        new ExistingPartitions(destination).check();
         if (spec.start() == null
                 || (destination.metastore().isPresent() && spec.commit().register() == null)) {
             Optional<Storage.Item> theirs = findFile(storage, table.location(), file -> true);
@@ -51,27 +44,12 @@ final class FirstRun {
         }
     }
 
-    /** A few odd names may have been made by hand. More mean that each period would get a second directory. */
-    private static void checkSpelling(TableSpec table, List<String> partitions) {
-        Partitioning partitioning = table.partitioning();
-        List<String> others = partitions.stream()
-                .filter(name -> !name.contains(PartitionNames.DEFAULT))
-                .filter(name -> partitioning
-                        .periodNamed(name)
-                        .filter(period -> List.of(name.split("/"))
-                                .containsAll(List.of(partitioning.nameOf(period).split("/"))))
-                        .isEmpty())
-                .toList();
-        if (others.size() * 10 > partitions.size()) {
-            throw WeirException.usage("Table " + table.name() + " has partitions such as " + others.get(0)
-                    + ", but `partition-by` gives names such as "
-                    + partitioning.nameOf(LocalDateTime.of(2026, 1, 5, 7, 0))
-                    + ". Change the patterns to the table's own spelling.");
-        }
-    }
-
-    /** The files that were there before. A compaction may be at work on them. */
+    /**
+     * Takes the table over as it is, just before the first entry is written: records how its directories spell their
+     * keys, and returns the files that were there before. A compaction may be at work on them.
+     */
     static Map<String, Contents> inherited(Destination destination, Ledger ledger) throws IOException {
+        new ExistingPartitions(destination).recordKeys();
         Map<String, Contents> inherited = new TreeMap<>();
         Holdings holdings = new Holdings(destination, ledger);
         for (String partition : destination
