@@ -104,7 +104,8 @@ final class ExplainedStorage implements Storage {
         } catch (StorageException explained) {
             throw explained;
         } catch (IOException | DirectoryIteratorException failure) {
-            throw new StorageException("Cannot " + action + " " + place + " of the table at " + table, failure);
+            String part = place.equals(table) ? "" : place + " of ";
+            throw new StorageException("Cannot " + action + " " + part + "the table at " + table, failure);
         }
     }
 

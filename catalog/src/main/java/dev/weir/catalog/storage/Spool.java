@@ -24,6 +24,7 @@ final class Spool extends OutputStream {
     private final FileChannel channel;
     private final OutputStream out;
     private final Upload upload;
+    private boolean hasFailed;
 
     Spool(Upload upload) throws IOException {
         try {
@@ -49,6 +50,7 @@ final class Spool extends OutputStream {
         try {
             out.write(bytes, offset, length);
         } catch (IOException failure) {
+            hasFailed = true;
             throw onDisk(failure);
         }
     }
@@ -58,6 +60,7 @@ final class Spool extends OutputStream {
         try {
             out.flush();
         } catch (IOException failure) {
+            hasFailed = true;
             throw onDisk(failure);
         }
     }
@@ -96,10 +99,11 @@ final class Spool extends OutputStream {
         });
     }
 
+    /** After a write has failed, the part that is there is not uploaded. */
     @Override
     public void close() throws IOException {
         try (channel) {
-            if (channel.isOpen()) {
+            if (channel.isOpen() && !hasFailed) {
                 flush();
                 upload.of(this);
             }

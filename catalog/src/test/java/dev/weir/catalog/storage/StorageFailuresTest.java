@@ -71,6 +71,24 @@ class StorageFailuresTest {
         }
     }
 
+    /** An interrupt makes the spool's channel fail, as a full disk would. */
+    @Test
+    void aFailureOfTheSpoolNamesTheLocalDirectory() throws IOException {
+        try (ServerSocket frozen = frozen();
+                Stores stores = new Stores(s3(frozen.getLocalPort()))) {
+            Location root = Location.parse("s3a://lake/t");
+            try (OutputStream out = stores.of(new TableDirectory(root)).create(root.resolve("file"))) {
+                Thread.currentThread().interrupt();
+                String message = shown(() -> out.write(new byte[1 << 20]));
+
+                assertThat(Thread.interrupted()).isTrue();
+                assertThat(message)
+                        .startsWith("Cannot write s3a://lake/t/file of the table at s3a://lake/t: ")
+                        .contains("in the local directory " + System.getProperty("java.io.tmpdir"));
+            }
+        }
+    }
+
     @Test
     void everyCallToAFrozenNameNodeGivesUpAndNamesIt() throws IOException {
         Access access = new Access(Map.of("ipc.client.rpc-timeout.ms", "500"), Access.DEFAULT.s3(), null);

@@ -53,7 +53,10 @@ public final class CsvDecoder implements ValueDecoder {
     public boolean decode(byte[] bytes, int from, int to, StructVector batch) throws Rejection {
         List<@Nullable String> line = splitter.split(bytes, from, to);
         // This is how a spreadsheet saves an empty row. Under `null-as` the same line is a row of empty strings.
-        if (line.size() > 1 && line.get(0) == null && csv.nullText() == null && line.stream().allMatch(Objects::isNull)) {
+        if (line.size() > 1
+                && line.get(0) == null
+                && csv.nullText() == null
+                && line.stream().allMatch(Objects::isNull)) {
             return false;
         }
         // A spreadsheet ends its lines with separators where other rows are longer.
