@@ -36,8 +36,9 @@ import picocli.CommandLine.Parameters;
 
 /** Which tables to compact, and by what settings: those of a pipeline file, or one that something else writes. */
 final class CompactArguments {
-    /** @param absent tables of the pipeline that have not been created */
-    record Work(List<Target> tables, List<String> absent, Merger merger, Optional<Metastore> metastore, Stores stores)
+    /** @param absent tables of the pipeline that the metastore does not have */
+    record Work(
+            List<Target> tables, List<TableName> absent, Merger merger, Optional<Metastore> metastore, Stores stores)
             implements AutoCloseable {
         @Override
         public void close() {
@@ -145,10 +146,9 @@ final class CompactArguments {
                         settings(table.spec().compaction()),
                         Optional.of(table)))
                 .toList();
-        List<String> absent = pipeline.tables().stream()
+        List<TableName> absent = pipeline.tables().stream()
                 .map(TableSpec::name)
                 .filter(name -> targets.stream().map(Target::name).noneMatch(name::equals))
-                .map(TableName::toString)
                 .toList();
         return new Work(
                 targets,

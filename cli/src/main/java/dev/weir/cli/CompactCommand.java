@@ -2,12 +2,15 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
+import dev.weir.catalog.pipeline.Units;
+import dev.weir.catalog.schema.TableName;
+import dev.weir.catalog.table.Ownership;
 import dev.weir.compaction.Compactor;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
 import dev.weir.compaction.Target;
-import dev.weir.compaction.Time;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +33,8 @@ import picocli.CommandLine.Option;
         sortOptions = false)
 final class CompactCommand implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(CompactCommand.class);
+
+    private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
 
     record Report(List<TableReport> tables) {}
 
@@ -77,9 +82,12 @@ final class CompactCommand implements Callable<Integer> {
                 arguments.grace());
         try (CompactArguments.Work work = arguments.open()) {
             Map<String, Compactor> compactors = new LinkedHashMap<>();
-            work.absent()
-                    .forEach(table -> reports.put(
-                            table, new TableReport(table, List.of(), 0, 0, "It is not in the metastore yet.", null)));
+            for (TableName table : work.absent()) {
+                attempt(table.toString(), () -> {
+                    Ownership.refuseIfRenamed(table, work.metastore().orElseThrow());
+                    return new TableReport(table.toString(), List.of(), 0, 0, "It is not in the metastore yet.", null);
+                });
+            }
             for (Target table : work.tables()) {
                 attempt(table.label(), () -> {
                     Compactor compactor = new Compactor(table, work.merger(), Time.SYSTEM);
@@ -111,7 +119,12 @@ final class CompactCommand implements Callable<Integer> {
             Instant due = Collections.min(compactors.values().stream()
                     .map(compactor -> compactor.nextDue().orElseThrow())
                     .toList());
-            Time.SYSTEM.sleep(Duration.between(Instant.now(), due));
+            Duration pause = Duration.between(Instant.now(), due);
+            if (pause.compareTo(WORTH_TELLING) > 0) {
+                System.err.println("Waiting " + Units.describe(pause) + " for a grace period to end, in "
+                        + String.join(", ", compactors.keySet()) + ".");
+            }
+            Time.SYSTEM.sleep(pause);
             compactors.forEach((table, compactor) -> attempt(table, () -> compactor.advance(limits)));
         }
     }

@@ -1,10 +1,13 @@
 package dev.weir.cli;
 
 import dev.weir.catalog.Parallel;
+import dev.weir.catalog.WeirException;
 import dev.weir.catalog.pipeline.Pipeline;
+import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.status.Standing;
 import dev.weir.catalog.status.TableStatus;
 import dev.weir.catalog.status.Words;
+import dev.weir.catalog.table.OpenTable;
 import dev.weir.ingest.Services;
 import dev.weir.ingest.commit.Destination;
 import java.io.IOException;
@@ -12,8 +15,12 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -23,7 +30,13 @@ import picocli.CommandLine.Mixin;
 final class StatusCommand implements Callable<Integer> {
     private static final int SHOWN = 10;
 
-    record Report(List<TableStatus> tables) {}
+    /**
+     * @param unreadable why each table that is left out is
+     * @param metastoreTrouble why the metastore could not be asked, if so
+     */
+    record Report(List<TableStatus> tables, Map<String, String> unreadable, @Nullable String metastoreTrouble) {}
+
+    private final Map<String, WeirException> failures = new ConcurrentSkipListMap<>();
 
     @Mixin
     private PipelineArguments arguments;
@@ -35,32 +48,68 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Pipeline pipeline = arguments.selected();
         try (Services services = new Services(pipeline)) {
-            Optional<String> trouble =
-                    services.topics().trouble(pipeline.tables().get(0).topics());
-            List<TableStatus> tables = Parallel.map(services.threads(), pipeline.tables(), table -> {
-                Destination destination = services.find(table);
-                Standing standing = new Standing(destination.table(), destination.storage(), InstantSource.system());
-                return trouble.map(standing::without)
-                        .orElseGet(() -> standing.ask(services.topics()))
-                        .status();
-            });
-            output.print(new Report(tables), report -> report.tables().forEach(StatusCommand::print));
+            TableSpec first = pipeline.tables().get(0);
+            List<Supplier<Optional<String>>> questions =
+                    List.of(() -> services.topics().trouble(first.topics()), () -> services.metastore()
+                            .flatMap(metastore -> metastore.trouble(first.name())));
+            List<Optional<String>> troubles = Parallel.map(services.threads(), questions, Supplier::get);
+            List<TableStatus> tables = Parallel.map(
+                            services.threads(),
+                            pipeline.tables(),
+                            table -> read(services, table, troubles.get(0), troubles.get(1)))
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .toList();
+            Map<String, String> unreadable = new TreeMap<>();
+            failures.forEach((table, failure) -> unreadable.put(table, failure.getMessage()));
+            output.print(new Report(tables, unreadable, troubles.get(1).orElse(null)), report -> report.tables()
+                    .forEach(StatusCommand::print));
+            Stream.concat(troubles.get(1).stream(), unreadable.values().stream())
+                    .distinct()
+                    .forEach(message -> System.err.println("weir: " + Words.printable(message)));
         }
-        return 0;
+        return failures.values().stream()
+                .mapToInt(failure -> failure.kind().exitStatus())
+                .max()
+                .orElse(0);
+    }
+
+    /** One table's failure hides no other. A table that has a {@code location} is shown without the metastore. */
+    private Optional<TableStatus> read(
+            Services services, TableSpec table, Optional<String> kafkaTrouble, Optional<String> metastoreTrouble) {
+        try {
+            if (metastoreTrouble.isPresent() && table.location() == null) {
+                throw WeirException.unavailable(metastoreTrouble.get(), null);
+            }
+            Destination found = services.find(table);
+            Standing standing = new Standing(
+                    new OpenTable(
+                            found.table(),
+                            found.storage(),
+                            found.metastore().filter(any -> metastoreTrouble.isEmpty())),
+                    InstantSource.system());
+            return Optional.of(kafkaTrouble
+                    .map(standing::without)
+                    .orElseGet(() -> standing.ask(services.topics()))
+                    .status());
+        } catch (IOException | WeirException failure) {
+            failures.put(table.name().toString(), WeirException.of(failure));
+            return Optional.empty();
+        }
     }
 
     private static void print(TableStatus table) {
         System.out.println(table.table() + (table.paused() == null ? "" : " is paused. " + table.paused()));
         line("lag", table.lag() == null ? "unknown. " + table.kafkaTrouble() : Words.count(table.lag(), "offset"));
-        line(
-                "last commit",
-                table.lastCommitAt() == null
-                        ? "none yet"
-                        : Words.ago(table.lastCommitAt())
-                                + (table.eventTime() == null
-                                        ? ""
-                                        : ", with event times up to " + Words.ago(table.eventTime())));
+        line("last commit", table.lastCommitAt() == null ? "none yet" : Words.ago(table.lastCommitAt()));
+        Optional.ofNullable(table.unfinished()).ifPresent(undone -> line("unfinished", undone));
+        Optional.ofNullable(table.eventTime())
+                .ifPresent(time ->
+                        line("event time", Words.ago(time) + " in the slowest Kafka partition, " + table.slowest()));
         line("in all", Words.fates(table.totals()) + "; " + Words.count(table.lateRows(), "row") + " came late");
+        if (table.rows() != table.totals().rows()) {
+            line("holds", Words.count(table.rows(), "row") + ", after accepted changes");
+        }
         line(
                 "files",
                 Words.number(table.files()) + " in " + Words.count(table.partitions(), "partition") + ", "
@@ -68,6 +117,10 @@ final class StatusCommand implements Callable<Integer> {
                         + Words.count(table.openCompactions(), "compaction") + " open");
         commonest(table.rejectReasons()).forEach(reason -> line("rejected", reason));
         commonest(table.unknownKeys()).forEach(key -> line("no column for", key));
+        largest(table.emptyColumns())
+                .forEach(column -> line(
+                        "no value in",
+                        column.getKey() + " (NULL in the last " + Words.count(column.getValue(), "row") + ")"));
         table.openPeriods().stream()
                 .limit(SHOWN)
                 .forEach(period -> line(
@@ -80,10 +133,14 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private static Stream<String> commonest(Map<String, Long> counts) {
-        return counts.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(SHOWN)
-                .map(entry -> entry.getKey() + " (" + Words.number(entry.getValue()) + ")");
+        return largest(counts).map(entry -> entry.getKey() + " (" + Words.number(entry.getValue()) + ")");
+    }
+
+    private static Stream<Map.Entry<String, Long>> largest(Map<String, Long> counts) {
+        return new TreeMap<>(counts)
+                .entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .limit(SHOWN);
     }
 
     private static void line(String label, String text) {

@@ -1,18 +1,19 @@
 package dev.weir.cli;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Gap;
 import dev.weir.catalog.pipeline.Pipeline;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.status.Words;
 import dev.weir.ingest.Services;
+import dev.weir.ingest.audit.Finding;
 import dev.weir.ingest.audit.Recount;
 import dev.weir.ingest.audit.Verdict;
 import dev.weir.ingest.audit.Verifier;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,8 +54,7 @@ final class VerifyCommand implements Callable<Integer> {
             Optional<Recount> recount =
                     isDeep ? Optional.of(new Recount(services.topics(), pipeline.kafka())) : Optional.empty();
             for (TableSpec table : pipeline.tables()) {
-                verdicts.add(Verifier.verify(
-                        services.find(table), scope, recount, services.threads(), InstantSource.system()));
+                verdicts.add(Verifier.verify(services.find(table), scope, recount, services.threads(), Time.SYSTEM));
             }
         }
         output.print(new Report(verdicts), report -> report.tables().forEach(this::print));
@@ -65,8 +65,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     private void print(Verdict verdict) {
         if (verdict.findings().isEmpty()) {
-            System.out.println(verdict.table() + ": verified " + Words.fates(verdict.totals()) + ", in "
-                    + Words.count(verdict.partitions(), "partition")
+            System.out.println(verdict.table() + ": verified " + whatWasChecked(verdict)
                     + (verdict.inheritedFiles() == 0
                             ? ""
                             : ", beside " + Words.count(verdict.inheritedFiles(), "inherited file"))
@@ -74,12 +73,29 @@ final class VerifyCommand implements Callable<Integer> {
         } else {
             System.out.println(
                     verdict.table() + ": " + Words.count(verdict.findings().size(), "finding")
-                            + ". Restore what is named or, if a change is meant, run `weir accept`.");
+                            + (verdict.findings().stream()
+                                            .allMatch(finding -> finding.kind() == Finding.Kind.UNFINISHED
+                                                    || finding.kind() == Finding.Kind.LEDGER)
+                                    ? "."
+                                    : ". Restore what is named or, if a change is meant, run `weir accept`."));
         }
         verdict.findings().forEach(finding -> System.out.println("  " + Words.printable(finding.message())));
         verdict.acceptedGaps().stream()
                 .map(Gap::description)
                 .distinct()
                 .forEach(gap -> System.out.println("  accepted: " + gap));
+    }
+
+    private static String whatWasChecked(Verdict verdict) {
+        String partitions = Words.count(verdict.partitions(), "partition");
+        if (verdict.checkedPartitions() < verdict.partitions()) {
+            return Words.number(verdict.checkedPartitions()) + " of " + partitions
+                    + ", leaving out those that --since does not reach";
+        }
+        long added = verdict.rows() - verdict.totals().rows();
+        return added == 0
+                ? Words.fates(verdict.totals()) + ", in " + partitions
+                : Words.count(verdict.rows(), "row") + " in " + partitions + ", after accepted changes "
+                        + (added < 0 ? "removed " : "added ") + Words.number(Math.abs(added));
     }
 }

@@ -1,19 +1,19 @@
 package dev.weir.cli;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.pipeline.Pipeline;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.status.PeriodStatus;
 import dev.weir.catalog.status.Standing;
 import dev.weir.catalog.status.Words;
-import dev.weir.compaction.Time;
 import dev.weir.ingest.Services;
-import dev.weir.ingest.commit.Destination;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDateTime;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,9 +23,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "wait",
-        description = "Return once a period is sealed. At the time-out, say what it waits for and exit with 1.")
+        description =
+                "Return once a period is sealed and its rows are there. Exit with 1, and say why, at the time-out or if they are gone.")
 final class WaitCommand implements Callable<Integer> {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
+    private static final Duration TELL_EVERY = Duration.ofMinutes(1);
 
     @Mixin
     private PipelineArguments arguments;
@@ -46,22 +48,33 @@ final class WaitCommand implements Callable<Integer> {
         TableSpec table = arguments.only(pipeline);
         LocalDateTime period = table.periodNamed(name);
         try (Services services = new Services(pipeline)) {
-            Destination destination = services.find(table);
-            Standing standing = new Standing(destination.table(), destination.storage(), InstantSource.system());
-            while (standing.catchUp().period(period).waitsFor() != null
-                    && Instant.now().isBefore(deadline)) {
+            Standing standing = new Standing(services.find(table).open(), InstantSource.system());
+            PeriodStatus status = standing.period(period);
+            for (Instant nextTold = Instant.now();
+                    status.waitsFor() != null && !status.isDamaged();
+                    status = standing.catchUp().period(period)) {
+                if (!Instant.now().isBefore(deadline)) {
+                    status = standing.ask(services.topics()).period(period);
+                    break;
+                }
                 Time.SYSTEM.sleep(LOOK_EVERY);
+                if (!Instant.now().isBefore(nextTold)) {
+                    nextTold = Instant.now().plus(TELL_EVERY);
+                    Optional.ofNullable(standing.catchUp()
+                                    .ask(services.topics())
+                                    .period(period)
+                                    .waitsFor())
+                            .ifPresent(awaited -> System.err.println("Waiting for " + name + ": " + awaited + "."));
+                }
             }
-            PeriodStatus status = standing.period(period).waitsFor() == null
-                    ? standing.period(period)
-                    : standing.ask(services.topics()).period(period);
             output.print(
                     status,
                     found -> System.out.println(found.name()
                             + (found.waitsFor() == null
                                     ? " is sealed with " + Words.count(found.rows(), "row") + ", revision "
                                             + found.revision()
-                                    : " is not sealed: " + found.waitsFor())
+                                    : (found.isDamaged() ? " is not complete: " : " is not sealed: ")
+                                            + found.waitsFor())
                             + "."));
             return status.waitsFor() == null ? 0 : WeirException.Kind.DATA.exitStatus();
         }

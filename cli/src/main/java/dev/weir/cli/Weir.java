@@ -1,7 +1,9 @@
 package dev.weir.cli;
 
+import dev.weir.catalog.Notices;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.pipeline.Units;
+import dev.weir.catalog.status.Words;
 import dev.weir.cli.terminal.Logs;
 import java.time.Duration;
 import java.util.function.Function;
@@ -45,6 +47,7 @@ public final class Weir {
 
     /** Runs a command in this process, and returns its exit status. */
     public static int run(String... arguments) {
+        Notices.showOn(notice -> System.err.println(Words.printable(notice)));
         return new CommandLine(new Weir())
                 .setExpandAtFiles(false)
                 .registerConverter(Duration.class, text -> converted(text, Units::duration))

@@ -3,6 +3,7 @@ package dev.weir.compaction;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.plan.Phase;
 import dev.weir.catalog.plan.Plan;

@@ -3,6 +3,8 @@ package dev.weir.compaction;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.WeirException;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
 import dev.weir.catalog.pipeline.TableSpec;
@@ -13,6 +15,7 @@ import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.OpenTable;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -49,6 +52,28 @@ public record Target(
             throw WeirException.usage("Weir cannot compact " + label() + ", as " + objection.get()
                     + ". It merges plain Parquet and ORC tables only.");
         }
+    }
+
+    /** Reads the ledger, and refuses one that is another table's or is older than the files. */
+    public Ledger loadLedger() throws IOException {
+        Ledger ledger = Ledger.load(storage, directory);
+        if (managed.isPresent()) {
+            new OpenTable(managed.get(), storage, metastore).check(ledger);
+            return ledger;
+        }
+        Optional<TableName> owner = ledger.state().owner().map(TableName::parse).filter(other -> !other.equals(name));
+        if (owner.flatMap(other -> metastore.flatMap(catalog -> catalog.table(other)))
+                .filter(other -> other.location().equals(directory.root()))
+                .isPresent()) {
+            throw WeirException.usage("Weir cannot compact " + label() + ", as its location holds table " + owner.get()
+                    + ", whose readers would be left behind. Compact that table.");
+        }
+        Optional<LedgerHead> head = LedgerHead.read(storage, directory, ledger);
+        if (head.isPresent() && head.get().isLostFrom(ledger)) {
+            throw WeirException.data("Weir cannot compact " + label()
+                    + ", as its ledger is older than its files. Run `weir verify` with its pipeline file.");
+        }
+        return ledger;
     }
 
     /** What the user calls it. */

@@ -30,8 +30,7 @@ final class Metrics implements MeterBinder {
                     .records()),
             new Figure("weir.rows", "Records that became rows", status -> status.totals()
                     .rows()),
-            new Figure("weir.rejects", "Records that became rejects", status -> status.totals()
-                    .rejects()),
+            new Figure("weir.rejects", "Records that became rejects, replayed ones too", TableStatus::rejected),
             new Figure("weir.skips", "Records that were skipped", status -> status.totals()
                     .skips()),
             new Figure("weir.late.rows", "Rows for a period that was already sealed", TableStatus::lateRows));

@@ -29,7 +29,8 @@ record TableView(
         List<Line> partitions,
         List<Figure> reasons,
         List<Example> examples,
-        List<Figure> unknownKeys) {
+        List<Figure> unknownKeys,
+        List<Figure> emptyColumns) {
     private static final int LONGEST_LIST = 200;
     private static final int SHOWN_BYTES = 300;
     private static final long[] SIZE_STEPS = {64L << 10, 1L << 20, 16L << 20, 128L << 20, Long.MAX_VALUE};
@@ -55,7 +56,10 @@ record TableView(
                         .filter(partition ->
                                 requireNonNull(partition.period()).toLocalDate().equals(grid.day()));
         return new TableView(
-                Stream.of(status.paused() == null ? null : "Paused. " + status.paused(), status.kafkaTrouble())
+                Stream.of(
+                                status.paused() == null ? null : "Paused. " + status.paused(),
+                                status.kafkaTrouble(),
+                                status.unfinished())
                         .filter(Objects::nonNull)
                         .toList(),
                 List.of(
@@ -63,7 +67,7 @@ record TableView(
                         new Figure(
                                 "last commit",
                                 status.lastCommitAt() == null ? "none" : Words.ago(status.lastCommitAt())),
-                        new Figure("rows", Words.number(status.totals().rows())),
+                        new Figure("rows", Words.number(status.rows())),
                         new Figure("late rows", Words.number(status.lateRows())),
                         new Figure("rejects", Words.number(status.totals().rejects())),
                         new Figure("small files", Words.number(status.smallFiles()))),
@@ -89,7 +93,8 @@ record TableView(
                                 reject.reason(),
                                 reject.shown(SHOWN_BYTES)))
                         .toList(),
-                counted(status.unknownKeys()));
+                counted(status.unknownKeys()),
+                counted(status.emptyColumns()));
     }
 
     private static String spelled(String partition) {

@@ -13,6 +13,7 @@ import dev.weir.catalog.status.TableStatus;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.storage.Stores;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.OpenTable;
 import dev.weir.formats.Reject;
 import dev.weir.formats.parquet.RejectReader;
 import java.io.IOException;
@@ -106,7 +107,8 @@ final class WatchedTable {
     synchronized <T> T ask(Question<T> question) throws IOException {
         if (standing == null) {
             table = ManagedTable.find(spec, metastore).orElseThrow(() -> WeirException.data("It does not exist yet."));
-            standing = new Standing(table, stores.of(table.directory()), InstantSource.system());
+            standing =
+                    new Standing(new OpenTable(table, stores.of(table.directory()), metastore), InstantSource.system());
         }
         return question.of(standing.catchUp());
     }

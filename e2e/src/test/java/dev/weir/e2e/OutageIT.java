@@ -44,6 +44,33 @@ class OutageIT {
             Stack.metastoreServer().restart();
         }
         job.awaitThat("every row", () -> scenario.reportedOffsets() == 15);
+        assertThat(job.stop().succeeded().out())
+                .as("with the commit that the outage cut off")
+                .contains("committed 15 records");
         assertThat(scenario.ids("events")).isEqualTo(ids(0, 15));
+    }
+
+    @Test
+    void aFrozenMetastoreIsNamedByTheJobAndByStatus() throws Exception {
+        scenario.hourlyTables(1, "defaults: {commit: {interval: 200ms}}", "events");
+        scenario.rewrite("location: events, ", "");
+        scenario.send("events", 0, rows(0, 5, "10:00"));
+        Child job = scenario.start("ingest");
+        job.awaitThat("a commit", () -> scenario.reportedOffsets() == 5);
+        String metastore = "the metastore at " + Stack.metastore();
+
+        Stack.metastoreServer().child().signal("STOP");
+        try {
+            scenario.send("events", 0, rows(5, 10, "11:00"));
+            // The time-outs are 15 and 20 seconds. The rest is for starting Java on a busy machine.
+            Child.Result status = scenario.start("status").await(Duration.ofSeconds(45));
+
+            assertThat(status.status()).isEqualTo(3);
+            assertThat(status.err()).contains(metastore + " (no answer in 20 seconds)");
+            assertThat(job.err()).contains("Waiting for " + metastore);
+        } finally {
+            Stack.metastoreServer().child().signal("CONT");
+        }
+        job.awaitThat("every row", () -> scenario.reportedOffsets() == 10);
     }
 }

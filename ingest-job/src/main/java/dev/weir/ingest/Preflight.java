@@ -1,7 +1,9 @@
 package dev.weir.ingest;
 
+import dev.weir.catalog.Notices;
 import dev.weir.catalog.Parallel;
 import dev.weir.catalog.WeirException;
+import dev.weir.catalog.kafka.KafkaClients;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.pipeline.Pipeline;
 import dev.weir.catalog.pipeline.PipelineFile;
@@ -9,25 +11,20 @@ import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Staging;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.Ownership;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.Opener;
 import dev.weir.ingest.table.Expressions;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
 /** Finds what would stop a run before Flink is started, so that it is said once, clearly and soon. */
 public final class Preflight {
-    /** A host that drops packets would hold Hive's client for minutes. */
-    private static final Duration METASTORE_PATIENCE = Duration.ofSeconds(20);
 
     private Preflight() {}
 
@@ -44,6 +41,7 @@ public final class Preflight {
         if (pipeline.tables().isEmpty()) {
             throw WeirException.usage("These tables are all written by SQL. Run their script with `weir sql`.");
         }
+        KafkaClients.unknownProperties(pipeline.kafka()).forEach(Notices::warn);
         pipeline.tables().forEach(Expressions::of);
         try (Services services = new Services(pipeline)) {
             reachServers(pipeline, services);
@@ -53,7 +51,14 @@ public final class Preflight {
             ManagedTable.checkApart(tables);
             Parallel.map(services.threads(), tables, table -> {
                 Destination destination = services.destination(table);
-                new Opener(destination, services.topics(), run, InstantSource.system()).check();
+                try {
+                    new Opener(destination, services.topics(), run, InstantSource.system())
+                            .check()
+                            .forEach(Notices::warn);
+                } catch (Ownership.Renamed renamed) {
+                    // The job pauses this table, says why, and writes the others.
+                    return table;
+                }
                 Staging.checkPutIfAbsent(destination.storage(), table.directory());
                 return table;
             });
@@ -63,24 +68,11 @@ public final class Preflight {
         }
     }
 
-    private static void reachServers(Pipeline pipeline, Services services) {
+    /** Side by side, and before the tables are, so that a server that is down costs one time-out. */
+    private static void reachServers(Pipeline pipeline, Services services) throws IOException {
         TableSpec first = pipeline.tables().get(0);
-        CompletableFuture<?> metastore = CompletableFuture.runAsync(
-                        () -> services.metastore().ifPresent(catalog -> catalog.table(first.name())),
-                        services.threads())
-                .orTimeout(METASTORE_PATIENCE.toSeconds(), TimeUnit.SECONDS);
-        services.topics().describe(first.topics());
-        try {
-            metastore.join();
-        } catch (CompletionException failure) {
-            if (failure.getCause() instanceof TimeoutException) {
-                throw WeirException.unavailable(
-                        "Cannot reach the metastore at " + pipeline.metastore() + " (no answer in "
-                                + METASTORE_PATIENCE.toSeconds()
-                                + " seconds). Check that it is running, and `metastore` in the pipeline file.",
-                        failure);
-            }
-            throw failure.getCause() instanceof WeirException known ? known : failure;
-        }
+        List<Supplier<?>> calls = List.of(() -> services.topics().describe(first.topics()), () -> services.metastore()
+                .map(metastore -> metastore.table(first.name())));
+        Parallel.map(services.threads(), calls, Supplier::get);
     }
 }

@@ -1,7 +1,6 @@
 package dev.weir.ingest;
 
 import dev.weir.catalog.ledger.Counts;
-import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.schema.TableName;
 import java.time.Instant;
@@ -66,14 +65,10 @@ public final class RunMonitor implements AutoCloseable {
         return lagByReader.values().stream().mapToLong(Long::longValue).reduce(Long::sum);
     }
 
-    public void committed(TableName table, Entry.Commit commit) {
-        commit.ranges().forEach(range -> committed.merge(table.toString(), range.counts(), Counts::plus));
-        lastCommit = commit.time();
-    }
-
-    /** What this run has committed to a table. */
-    public Counts committed(String table) {
-        return committed.getOrDefault(table, Counts.NONE);
+    /** @param ofRun all that the run has committed to the table */
+    public void committed(TableName table, Counts ofRun, Instant time) {
+        committed.put(table.toString(), ofRun);
+        lastCommit = time;
     }
 
     public Counts committed() {

@@ -47,7 +47,7 @@ class CompactionTest {
 
             assertAtRest(world, "crash before call " + call);
             assertThat(world.files(hour(10))).hasSize(1);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 assertThat(call).isGreaterThan(100);
                 return;
             }
@@ -76,7 +76,7 @@ class CompactionTest {
             world.compactFully(Faults.none());
 
             assertAtRest(world, "asleep before call " + call);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
         }
@@ -146,7 +146,7 @@ class CompactionTest {
             world.compactFully(Faults.none());
 
             assertAtRest(world, "standing before call " + call);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
         }
@@ -244,7 +244,7 @@ class CompactionTest {
             Faults faults = Faults.pauseAt(call, () -> expected.addAll(stranger.act(world, hour(10), theirs)));
             world.compactFully(faults);
             world.compactFully(Faults.none());
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
             assertThat(world.query()).as("before call %d", call).isEqualTo(expected);

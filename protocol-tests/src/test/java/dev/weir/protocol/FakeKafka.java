@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.kafka.Topics;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.Position;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -75,6 +76,10 @@ final class FakeKafka implements Topics {
         logs.forEach(List::clear);
     }
 
+    void setTopicId(String newId) {
+        id = newId;
+    }
+
     void loseLeaders() {
         hasLeaders = false;
     }
@@ -99,6 +104,11 @@ final class FakeKafka implements Topics {
             throw WeirException.unavailable("no leader", null);
         }
         return partitions.stream().collect(toMap(source -> source, source -> offset(source.partition(), mark)));
+    }
+
+    @Override
+    public Map<KafkaPartition, Long> truncations(Collection<Position> positions) {
+        return Map.of();
     }
 
     @Override

@@ -24,9 +24,43 @@ final class FakeMetastore implements Metastore {
         return partitions.computeIfAbsent(table, name -> new ConcurrentSkipListMap<>());
     }
 
+    /** As for an external table, whose files stay where they are. */
+    void rename(TableName from, TableName to) {
+        HiveTable table = tables.remove(from);
+        tables.put(
+                to,
+                new HiveTable(
+                        to,
+                        table.location(),
+                        table.storedAs(),
+                        table.columns(),
+                        table.partitionKeys(),
+                        table.isBucketed(),
+                        table.properties()));
+        partitionsOf(to).putAll(partitions.remove(from));
+    }
+
+    void drop(TableName name) {
+        tables.remove(name);
+        partitions.remove(name);
+    }
+
     @Override
     public Optional<HiveTable> table(TableName name) {
         return Optional.ofNullable(tables.get(name));
+    }
+
+    @Override
+    public List<String> databases() {
+        return tables.keySet().stream().map(TableName::database).distinct().toList();
+    }
+
+    @Override
+    public List<HiveTable> tablesWith(String database, String property, String value) {
+        return tables.values().stream()
+                .filter(table -> table.name().database().equals(database)
+                        && value.equals(table.properties().get(property)))
+                .toList();
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.weir.protocol;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
@@ -8,6 +11,7 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -24,8 +28,12 @@ final class Faults {
         void run() throws IOException;
     }
 
+    private static final int FEWEST_CALLS = 10;
+
     private Consumer<String> beforeCall = call -> {};
+    private BooleanSupplier isArmed = () -> true;
     private int calls;
+    private int target;
     private boolean hasStruck;
 
     static Faults none() {
@@ -35,6 +43,7 @@ final class Faults {
     /** The process dies before the call with this number, counted from 1. */
     static Faults crashAt(int number) {
         Faults faults = new Faults();
+        faults.target = number;
         return faults.crashWhen(call -> faults.calls == number);
     }
 
@@ -46,6 +55,7 @@ final class Faults {
     /** Something else happens while the process stands before the call with this number. */
     static Faults pauseAt(int number, Step meanwhile) {
         Faults faults = new Faults();
+        faults.target = number;
         faults.beforeCall = call -> {
             if (faults.calls == number) {
                 faults.hasStruck = true;
@@ -67,8 +77,18 @@ final class Faults {
         return faults;
     }
 
-    boolean hasStruck() {
-        return hasStruck;
+    /** Whether a sweep over every call has gone past the last. One that struck at next to no call has proved nothing, and fails. */
+    boolean endsSweep() {
+        assertThat(hasStruck || target > FEWEST_CALLS)
+                .as("the sweep ended after %d faults", target - 1)
+                .isTrue();
+        return !hasStruck;
+    }
+
+    /** Calls are counted, and struck, only while this holds. */
+    Faults onlyWhile(BooleanSupplier condition) {
+        isArmed = condition;
+        return this;
     }
 
     <T> T around(Class<T> type, T real) {
@@ -78,8 +98,10 @@ final class Faults {
                         return InvocationHandler.invokeDefault(proxy, method, arguments);
                     }
                     synchronized (this) {
-                        calls++;
-                        beforeCall.accept(method.getName() + Arrays.toString(arguments));
+                        if (isArmed.getAsBoolean()) {
+                            calls++;
+                            beforeCall.accept(method.getName() + Arrays.toString(arguments));
+                        }
                     }
                     try {
                         return method.invoke(real, arguments);
@@ -87,6 +109,13 @@ final class Faults {
                         throw thrown.getCause();
                     }
                 }));
+    }
+
+    /** Runs a process that must die. */
+    static void dying(Step process) {
+        assertThat(Stream.iterate(catchThrowable(process::run), Objects::nonNull, Throwable::getCause))
+                .as("the process crashes")
+                .anyMatch(Crash.class::isInstance);
     }
 
     /** Runs the process, which may die. */

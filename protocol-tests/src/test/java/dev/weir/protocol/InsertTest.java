@@ -2,6 +2,7 @@ package dev.weir.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.catalog.Parallel;
 import dev.weir.catalog.ledger.Run;
@@ -61,7 +62,7 @@ class InsertTest {
 
             assertThat(world.query()).as("call %d", call).containsExactly(0L, 1L, 2L);
             assertThat(world.findings(Faults.none())).isEmpty();
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 assertThat(call).isGreaterThan(20);
                 return;
             }
@@ -121,6 +122,28 @@ class InsertTest {
     }
 
     @Test
+    void aCommitterThatStandsAtAnyCallWhileANewAttemptOpensCommitsNothingTwice() throws IOException {
+        for (int call = 1; ; call++) {
+            World world = world("paused-" + call);
+            AtomicReference<Saved> saved = new AtomicReference<>();
+            Faults faults = Faults.pauseAt(call, () -> new Attempt(world, Faults.none(), saved.get()));
+            Attempt old = new Attempt(world, faults.onlyWhile(() -> saved.get() != null), null).write(0);
+            saved.set(old.checkpoint());
+
+            Throwable end = catchThrowable(old::complete);
+
+            assertThat(end == null || end instanceof EndOfRun)
+                    .as("call %d: %s", call, end)
+                    .isTrue();
+            assertThat(world.query()).as("call %d", call).containsExactly(0L);
+            assertThat(world.findings(Faults.none())).isEmpty();
+            if (faults.endsSweep()) {
+                return;
+            }
+        }
+    }
+
+    @Test
     void aBatchJobsCommitterMayCrashAtAnyCallAndBeGivenTheSameFilesAgain() throws IOException {
         for (int call = 1; ; call++) {
             World world = world("batch-" + call);
@@ -138,7 +161,7 @@ class InsertTest {
 
             assertThat(world.query()).as("call %d", call).containsExactly(0L);
             assertThat(world.state().totals().rows()).isOne();
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
         }

@@ -83,7 +83,9 @@ class ReleasedLedgerTest {
     }
 
     @Test
-    void verifyPassesAndStillFindsALostFile() throws IOException {
+    void verifyPassesOnceTheLastCommitIsFinishedAndStillFindsALostFile() throws IOException {
+        assertThat(world.findings(Faults.none())).singleElement().asString().contains("entry 110 is unfinished");
+        world.startJob();
         assertThat(world.findings(Faults.none())).isEmpty();
 
         world.storage().delete(world.files(hour(4)).get(0).location());

@@ -4,14 +4,18 @@ import static dev.weir.protocol.World.HOURLY;
 import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.catalog.storage.Storage;
+import dev.weir.ingest.commit.EndOfRun;
 import dev.weir.ingest.rejects.Listing;
 import dev.weir.ingest.rejects.RejectFiles;
 import dev.weir.ingest.rejects.Replayer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,12 +36,12 @@ class ReplayTest {
             Faults.surviving(() -> replay(world, faults));
             assertThat(world.findings(Faults.none()))
                     .as("after a crash before call %d", call)
-                    .isEmpty();
+                    .allMatch(finding -> finding.contains("is unfinished"));
             job.advance();
             replay(world, Faults.none());
 
             assertReplayed(world, call);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 assertThat(call).isGreaterThan(30);
                 return;
             }
@@ -63,7 +67,7 @@ class ReplayTest {
             replay(world, faults);
 
             assertReplayed(world, call);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
         }
@@ -76,7 +80,49 @@ class ReplayTest {
             Faults faults = Faults.pauseAt(call, () -> replay(world, Faults.none()));
 
             assertThat(world.findings(faults)).as("before call %d", call).isEmpty();
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
+                return;
+            }
+        }
+    }
+
+    @Test
+    void verifySaysThatAKilledReplayIsUnfinishedAndWhatFinishesIt() throws IOException {
+        for (String call : List.of("^copy", "^delete.*_rejects/", "^put.*_SUCCESS")) {
+            World world = withRejects();
+            Faults.dying(() -> replay(world, Faults.crashBefore(call).onlyWhile(() -> world.hasEntry(4))));
+
+            assertThat(world.findings(Faults.none()))
+                    .as(call)
+                    .singleElement()
+                    .asString()
+                    .contains("Ledger entry 4 is unfinished", "Run `weir rejects replay` again");
+
+            replay(world, Faults.none());
+            assertReplayed(world, 0);
+        }
+    }
+
+    @Test
+    void anOldCommitterThatStandsAtAnyCallWhileANewRunOpensCommitsNothingUnderItsOldEpoch() throws IOException {
+        for (int call = 1; ; call++) {
+            World world = withRejects();
+            AtomicBoolean isArmed = new AtomicBoolean();
+            Faults faults = Faults.pauseAt(call, world::startJob);
+            Job old = world.startJob(faults.onlyWhile(isArmed::get));
+            replay(world, Faults.none());
+            world.send(0, "10:40");
+            old.read(0);
+            isArmed.set(true);
+
+            Throwable end = catchThrowable(old::commit);
+
+            assertThat(end == null || end instanceof EndOfRun)
+                    .as("before call %d: %s", call, end)
+                    .isTrue();
+            world.startJob().advance();
+            assertReplayed(world, call);
+            if (faults.endsSweep()) {
                 return;
             }
         }

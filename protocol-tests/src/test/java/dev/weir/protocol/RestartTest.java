@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,7 +29,7 @@ class RestartTest {
             world.startJob().advance();
 
             assertSettled(world, "crash before call " + call);
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 assertThat(call).isGreaterThan(40);
                 return;
             }
@@ -44,7 +45,7 @@ class RestartTest {
                 world.startJob().advance();
             });
             Throwable end = catchThrowable(() -> twoCommits(world, faults).advance());
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
             assertThat(world.query()).as("paused before call %d", call).doesNotHaveDuplicates();
@@ -58,6 +59,43 @@ class RestartTest {
             world.startJob().advance();
             assertSettled(world, "paused before call " + call);
         }
+    }
+
+    @Test
+    void aWriterThatStandsAtAnyCallWhileANewRunOnlyOpensLosesNothing() throws IOException {
+        for (int call = 1; ; call++) {
+            World world = busyWorld(call);
+            Faults faults = Faults.pauseAt(call, world::startJob);
+            Throwable end = catchThrowable(() -> twoCommits(world, faults).advance());
+
+            assertThat(end == null || end instanceof EndOfRun)
+                    .as("paused before call %d: %s", call, end)
+                    .isTrue();
+            world.startJob().advance();
+            assertSettled(world, "paused before call " + call);
+            if (faults.endsSweep()) {
+                return;
+            }
+        }
+    }
+
+    @Test
+    void aBrokerThatBeginsToGiveTopicIdsGoesOnAndThenShowsAReplacedTopic() throws IOException {
+        World world = new World(directory, 1, HOURLY);
+        world.kafka.setTopicId(Uuid.ZERO_UUID.toString());
+        world.send(0, "10:00");
+        Job job = world.startJob().advance();
+
+        world.kafka.setTopicId("given");
+        world.send(0, "10:01");
+        job.advance();
+        world.send(0, "10:02");
+        world.startJob().advance();
+
+        assertThat(world.query()).containsExactly(0L, 1L, 2L);
+        assertThat(world.findings(Faults.none())).isEmpty();
+        world.kafka.replaceTopic();
+        assertThatThrownBy(world::startJob).hasMessageContaining("has been replaced");
     }
 
     @Test
@@ -75,8 +113,7 @@ class RestartTest {
     @Test
     void aPartitionIsRegisteredAfterARestartThoughNoMoreRowsCome() throws IOException {
         World world = busyWorld(0);
-        Faults.surviving(
-                () -> world.startJob(Faults.crashBefore("addPartitions")).advance());
+        Faults.dying(() -> world.startJob(Faults.crashBefore("addPartitions")).advance());
         assertThat(world.query()).isEmpty();
 
         world.startJob();

@@ -32,7 +32,7 @@ class SchemaTest {
             assertThat(world.metastore.table(world.table.name()).orElseThrow().columns())
                     .endsWith("added int");
             assertThat(world.metastore.widened).containsExactly(hour(8), hour(9));
-            if (!faults.hasStruck()) {
+            if (faults.endsSweep()) {
                 return;
             }
         }

@@ -3,20 +3,17 @@ package dev.weir.protocol;
 import static dev.weir.protocol.World.HOURLY;
 import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.ingest.audit.Acceptance;
-import dev.weir.ingest.audit.Finding;
-import dev.weir.ingest.audit.Verifier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AutoClose;
@@ -31,12 +28,12 @@ class VerifyTest {
     Path directory;
 
     @Test
-    void itPassesAtEveryCallOfBothJobs() throws IOException {
+    void atEveryCallOfBothJobsItFindsAtMostAnEntryUnfinished() throws IOException {
         World world = new World(directory, 1, HOURLY, "seal: {idle: 0s}");
         world.setClock("11:10");
         world.startJob();
         Faults verifying = Faults.beforeEachCall(
-                () -> assertThat(findings(world, Faults.none())).isEmpty());
+                () -> assertThat(world.findings(Faults.none())).allMatch(finding -> finding.contains("is unfinished")));
         Job job = world.startJob(verifying);
         for (int round = 0; round < 7; round++) {
             lateRow(world, job);
@@ -59,8 +56,8 @@ class VerifyTest {
                 world.compactFully(Faults.none());
             });
 
-            assertThat(findings(world, faults)).as("before call %d", call).isEmpty();
-            if (!faults.hasStruck()) {
+            assertThat(world.findings(faults)).as("before call %d", call).isEmpty();
+            if (faults.endsSweep()) {
                 return;
             }
         }
@@ -79,7 +76,7 @@ class VerifyTest {
         Location merged = world.files(hour(10)).get(0).location();
         world.storage().delete(merged);
 
-        assertThat(findings(world, Faults.none())).containsExactly(merged + " is missing, with its 6 rows.");
+        assertThat(world.findings(Faults.none())).containsExactly(merged + " is missing, with its 6 rows.");
     }
 
     @Test
@@ -94,16 +91,16 @@ class VerifyTest {
                         .map(Storage.Item::location)
                         .toList());
         world.metastore.dropPartition(world.table.name(), hour(10));
-        assertThat(findings(world, Faults.none())).hasSize(3);
+        assertThat(world.findings(Faults.none())).hasSize(3);
 
         new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null);
         world.pass(Duration.ofMinutes(6));
-        assertThat(findings(world, Faults.none())).isEmpty();
+        assertThat(world.findings(Faults.none())).isEmpty();
         assertThat(world.marked()).isEmpty();
 
         lateRow(world, job);
         world.pass(Duration.ofMinutes(6));
-        assertThat(findings(world, Faults.none())).isEmpty();
+        assertThat(world.findings(Faults.none())).isEmpty();
         assertThat(world.success(hour(10)).orElseThrow().rows()).isOne();
     }
 
@@ -120,10 +117,10 @@ class VerifyTest {
 
         lateRow(world, job);
         Files.delete(world.path("_weir/ledger/000000000/000000000003.json"));
-        Acceptance.Result lost =
-                new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null);
-        assertThat(lost.entry()).isNull();
-        assertThat(lost.refused()).anyMatch(message -> message.contains("The last entries are missing"));
+        Files.delete(world.path("_WEIR_HEAD"));
+        assertThatThrownBy(() ->
+                        new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null))
+                .hasMessageContaining("is older than its files");
     }
 
     @Test
@@ -131,7 +128,7 @@ class VerifyTest {
         World world = new World(directory, 1, HOURLY, "seal: {idle: 0s}");
         world.setClock("11:10");
         world.send(0, "10:30");
-        Faults.surviving(() -> world.startJob(Faults.crashBefore("_SUCCESS")).advance());
+        Faults.dying(() -> world.startJob(Faults.crashBefore("_SUCCESS")).advance());
         world.pass(Duration.ofHours(1));
 
         assertThat(new Acceptance(world.destination(Faults.none()), world.kafka, threads, world)
@@ -156,27 +153,14 @@ class VerifyTest {
 
         assertThat(calls).filteredOn(call -> call.contains("/ledger")).hasSizeLessThan(130);
         assertThat(world.path("_weir/ledger").toFile().list()).containsExactlyInAnyOrder("000000002", "folded.json");
-        assertThat(findings(world, Faults.none())).isEmpty();
+        assertThat(world.findings(Faults.none())).isEmpty();
         world.storage().delete(world.files("").get(0).location());
-        assertThat(findings(world, Faults.none())).hasSize(1);
+        assertThat(world.findings(Faults.none())).hasSize(1);
     }
 
     private static void lateRow(World world, Job job) throws IOException {
         world.send(0, "10:30");
         world.kafka.send(0, "bad");
         job.advance();
-    }
-
-    private List<String> findings(World world, Faults faults) throws IOException {
-        return Verifier.verify(
-                        world.destination(faults),
-                        new Verifier.Scope(Instant.MIN, true),
-                        Optional.empty(),
-                        threads,
-                        world)
-                .findings()
-                .stream()
-                .map(Finding::message)
-                .toList();
     }
 }

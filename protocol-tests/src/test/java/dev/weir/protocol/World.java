@@ -2,12 +2,14 @@ package dev.weir.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.SuccessMarker;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.metastore.Metastore;
 import dev.weir.catalog.pipeline.Access;
 import dev.weir.catalog.pipeline.PipelineFile;
+import dev.weir.catalog.status.Standing;
 import dev.weir.catalog.storage.Json;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.storage.Stores;
@@ -16,8 +18,8 @@ import dev.weir.compaction.Compactor;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
 import dev.weir.compaction.Target;
-import dev.weir.compaction.Time;
 import dev.weir.compaction.merge.GroupMerge;
+import dev.weir.ingest.audit.Acceptance;
 import dev.weir.ingest.audit.Finding;
 import dev.weir.ingest.audit.Verifier;
 import dev.weir.ingest.commit.Destination;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** One table on a real disk, with a fake Kafka, metastore and clock. The day is 31 January 2026. */
 final class World implements Time {
@@ -90,6 +93,26 @@ final class World implements Time {
         } finally {
             threads.shutdown();
         }
+    }
+
+    /** What {@code weir accept} does. */
+    Acceptance.Result accept(Faults faults) throws IOException {
+        ExecutorService threads = Executors.newSingleThreadExecutor();
+        try {
+            return new Acceptance(destination(faults), kafka, threads, this).record(null);
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    /** What {@code weir status} and {@code weir wait} go by. */
+    Standing standing() throws IOException {
+        return new Standing(destination(Faults.none()).open(), this).ask(kafka);
+    }
+
+    /** Deletes a directory of the table, with all that is in it. */
+    void delete(String relative) throws IOException {
+        FileUtils.deleteDirectory(path(relative).toFile());
     }
 
     static Instant at(String time) {
@@ -209,6 +232,10 @@ final class World implements Time {
 
     TableState state() throws IOException {
         return Ledger.load(storage(), table.directory()).state();
+    }
+
+    boolean hasEntry(long number) {
+        return Files.exists(path("_weir/ledger/000000000/%012d.json".formatted(number)));
     }
 
     Path path(String relative) {

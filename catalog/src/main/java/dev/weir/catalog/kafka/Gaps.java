@@ -27,7 +27,8 @@ public final class Gaps {
             }
         }
         return describe(find(table, state, kafka, topics))
-                .map(gaps -> gaps + " To go on without them, run `weir accept` with --table " + table.name() + ".");
+                .map(gaps ->
+                        gaps + " To go on from what Kafka holds, run `weir accept` with --table " + table.name() + ".");
     }
 
     /** Why the table is paused for the run that has it, if it is. */
@@ -41,7 +42,7 @@ public final class Gaps {
         List<Position> next = new ArrayList<>();
         knownIds(table, state).forEach((name, id) -> {
             Topics.Topic topic = topics.get(name);
-            if (topic != null && topic.id().equals(id)) {
+            if (topic != null && Position.isSameTopic(topic.id(), id)) {
                 // A partition added to a known topic began at 0. If that is gone already, it is a gap like any other.
                 topic.partitions()
                         .forEach(partition ->
@@ -58,8 +59,25 @@ public final class Gaps {
                 gaps.add(new Gap(name, null, "Topic " + name + " has been deleted, perhaps with unread records."));
             }
         });
+        Map<KafkaPartition, Long> truncations = kafka.truncations(next);
+        for (Position position : next) {
+            Long kept = truncations.get(position.source());
+            if (kept != null) {
+                gaps.add(new Gap(position.at(kept), describeTruncation(position, kept)));
+            }
+        }
+        next.removeIf(position -> truncations.containsKey(position.source()));
         gaps.addAll(outOfRange(next, kafka));
         return gaps;
+    }
+
+    private static String describeTruncation(Position position, long kept) {
+        return "Kafka has truncated the log of " + position.source()
+                + (kept < position.offset()
+                        ? ", and lost offsets " + kept + "-" + (position.offset() - 1)
+                                + " after they were read. Their rows stay in the table, and what those offsets hold now is unread."
+                        : " somewhere below offset " + kept
+                                + ", and cannot say where. What it has written below that offset since cannot be told from what was read.");
     }
 
     /** A gap for each position that lies before or after what Kafka holds. */

@@ -2,11 +2,21 @@ package dev.weir.catalog.kafka;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.LastRecord;
+import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.pipeline.KafkaSettings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -45,6 +55,29 @@ public final class KafkaClients {
                 Map.of("linger.ms", "20", "batch.size", "131072", "compression.type", "lz4", "max.block.ms", "15000"));
         return create(
                 settings, () -> new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    /**
+     * Moves a consumer to just after a position's last record, and has it make sure that the log still holds that record.
+     * It then passes by itself any transaction markers and aborted records up to the position.
+     */
+    public static void seek(Consumer<?, ?> consumer, Position position) {
+        LastRecord last = position.lastRecord();
+        consumer.seek(
+                theirs(position.source()),
+                last == null
+                        ? new OffsetAndMetadata(position.offset())
+                        : new OffsetAndMetadata(last.offset() + 1, Optional.of(last.leaderEpoch()), ""));
+    }
+
+    /** A warning for each property that Kafka's clients do not know. They pass over such a one in silence. */
+    public static List<String> unknownProperties(KafkaSettings settings) {
+        if (settings.properties().isEmpty()) {
+            return List.of();
+        }
+        Set<String> known = new TreeSet<>(ConsumerConfig.configNames());
+        known.addAll(AdminClientConfig.configNames());
+        return settings.propertiesOtherThan(known);
     }
 
     public static TopicPartition theirs(KafkaPartition partition) {

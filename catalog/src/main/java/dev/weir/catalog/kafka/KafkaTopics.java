@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.LastRecord;
+import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.pipeline.KafkaSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -37,6 +41,11 @@ public final class KafkaTopics implements Topics, AutoCloseable {
 
     private final KafkaSettings settings;
     private @Nullable Admin connected;
+
+    /** What has been found whole under a leader, which stays so. A quiet partition would else be checked at every look. */
+    private final Map<KafkaPartition, Checked> intact = new ConcurrentHashMap<>();
+
+    private record Checked(Position position, int leaderEpoch) {}
 
     public KafkaTopics(KafkaSettings settings) {
         this.settings = settings;
@@ -77,6 +86,45 @@ public final class KafkaTopics implements Topics, AutoCloseable {
                 partitions,
                 mark == Mark.EARLIEST ? OffsetSpec.earliest() : OffsetSpec.latest(),
                 mark == Mark.LAST_STABLE ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    @Override
+    public Map<KafkaPartition, Long> truncations(Collection<Position> positions) {
+        List<KafkaPartition> partitions = positions.stream()
+                .filter(position -> position.lastRecord() != null)
+                .map(Position::source)
+                .toList();
+        Map<KafkaPartition, ListOffsetsResultInfo> ends =
+                ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        Map<KafkaPartition, Long> truncations = new HashMap<>();
+        Map<KafkaPartition, Checked> doubtful = new HashMap<>();
+        for (Position position : positions) {
+            LastRecord last = position.lastRecord();
+            ListOffsetsResultInfo end = ends.get(position.source());
+            if (last == null || end == null) {
+                continue;
+            }
+            // A log is truncated only when its leader changes.
+            Checked now = new Checked(position, end.leaderEpoch().orElse(last.leaderEpoch()));
+            if (now.leaderEpoch() < last.leaderEpoch()) {
+                // The broker is back from a backup, and knows nothing of that epoch.
+                truncations.put(position.source(), Math.min(position.offset(), end.offset()));
+            } else if (now.leaderEpoch() > last.leaderEpoch() && !now.equals(intact.get(position.source()))) {
+                doubtful.put(position.source(), now);
+            }
+        }
+        offsets(doubtful.keySet(), Mark.EARLIEST)
+                .forEach((partition, first) -> doubtful.computeIfPresent(
+                        partition,
+                        (same, checked) ->
+                                requireNonNull(checked.position().lastRecord()).offset() < first ? null : checked));
+        if (!doubtful.isEmpty()) {
+            truncations.putAll(new TruncationCheck(settings)
+                    .of(doubtful.values().stream().map(Checked::position).toList()));
+            doubtful.keySet().removeAll(truncations.keySet());
+            intact.putAll(doubtful);
+        }
+        return truncations;
     }
 
     @Override
@@ -140,16 +188,22 @@ public final class KafkaTopics implements Topics, AutoCloseable {
 
     private Map<KafkaPartition, Long> list(
             Collection<KafkaPartition> partitions, OffsetSpec spec, IsolationLevel isolation) {
+        return ask(partitions, spec, isolation).entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    }
+
+    private Map<KafkaPartition, ListOffsetsResultInfo> ask(
+            Collection<KafkaPartition> partitions, OffsetSpec spec, IsolationLevel isolation) {
         if (partitions.isEmpty()) {
             return Map.of();
         }
         Map<TopicPartition, OffsetSpec> request = new HashMap<>();
         partitions.forEach(partition -> request.put(KafkaClients.theirs(partition), spec));
-        Map<KafkaPartition, Long> offsets = new HashMap<>();
+        Map<KafkaPartition, ListOffsetsResultInfo> offsets = new HashMap<>();
         await(admin().listOffsets(request, new ListOffsetsOptions(isolation)).all())
                 .forEach((partition, found) -> {
                     if (found.offset() >= 0) {
-                        offsets.put(KafkaClients.ours(partition), found.offset());
+                        offsets.put(KafkaClients.ours(partition), found);
                     }
                 });
         return offsets;

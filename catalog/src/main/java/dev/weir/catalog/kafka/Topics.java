@@ -2,6 +2,7 @@ package dev.weir.catalog.kafka;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.pipeline.Subscription;
 import java.time.Instant;
 import java.util.Collection;
@@ -56,6 +57,12 @@ public interface Topics {
     }
 
     Map<KafkaPartition, Long> offsets(Collection<KafkaPartition> partitions, Mark mark);
+
+    /**
+     * For each position below which the log has been truncated, the first offset that no longer holds what was read. The
+     * log may have grown past the position again.
+     */
+    Map<KafkaPartition, Long> truncations(Collection<Position> positions);
 
     /** The first offset at or after a time, for the partitions that have one. */
     Map<KafkaPartition, Long> offsetsAt(Collection<KafkaPartition> partitions, Instant time);

@@ -16,7 +16,12 @@ public record Cursor(Position position, @Nullable Instant progress, Instant quie
             throw new IllegalStateException(range + " does not begin at " + position);
         }
         return new Cursor(
-                new Position(range.topic(), range.topicId(), range.partition(), range.to()),
+                new Position(
+                        range.topic(),
+                        range.topicId(),
+                        range.partition(),
+                        range.to(),
+                        range.lastRecord() == null ? position.lastRecord() : range.lastRecord()),
                 Range.later(progress, range.progress()),
                 range.counts().rows() > 0 || range.progress() != null ? time : quietSince);
     }

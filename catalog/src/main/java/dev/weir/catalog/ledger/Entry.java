@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.weir.catalog.storage.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +18,24 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Entry.Insert.class, name = "insert"),
     @JsonSubTypes.Type(value = Entry.Accept.class, name = "accept"),
     @JsonSubTypes.Type(value = Entry.Replay.class, name = "replay"),
-    @JsonSubTypes.Type(value = Entry.Pause.class, name = "pause")
+    @JsonSubTypes.Type(value = Entry.Pause.class, name = "pause"),
+    @JsonSubTypes.Type(value = Entry.Recover.class, name = "recover")
 })
-public sealed interface Entry {
+public sealed interface Entry extends Json.Versioned {
     /** From 1, with no gaps. */
     long number();
 
     Instant time();
+
+    @Override
+    default int formatVersion() {
+        return 1;
+    }
+
+    /** What it adds to the table's totals. */
+    default Counts added() {
+        return Counts.NONE;
+    }
 
     default List<DataFile> rejectFiles() {
         return List.of();
@@ -44,6 +56,9 @@ public sealed interface Entry {
      *
      * @param inherited in a table's first entry, the files that were there before, by partition
      * @param stagedFrom only for a SQL job, whose writers do not wait to learn the epoch: the least that they may use
+     * @param table the name of the table that the ledger belongs to; null from a job that knows it only by its path
+     * @param start the pipeline file's {@code start} as it was when it last took effect
+     * @param identified the topics that had no id when they were last read, and have one in {@code positions}
      */
     record Open(
             long number,
@@ -53,8 +68,16 @@ public sealed interface Entry {
             Layout layout,
             List<Position> positions,
             Map<String, Contents> inherited,
-            @Nullable Long stagedFrom)
+            @Nullable Long stagedFrom,
+            @Nullable String table,
+            @Nullable String start,
+            @Nullable List<String> identified)
             implements Entry {
+        @Override
+        public int formatVersion() {
+            return identified == null ? 1 : 2;
+        }
+
         /** Staged files of earlier epochs are void. */
         public long firstLiveEpoch() {
             return requireNonNullElse(stagedFrom, number);
@@ -79,7 +102,8 @@ public sealed interface Entry {
             Map<String, Seal.By> seals,
             boolean isMarked)
             implements Entry {
-        public Counts counts() {
+        @Override
+        public Counts added() {
             long rows = files.stream().mapToLong(DataFile::rows).sum();
             long rejects = rejectFiles.stream().mapToLong(DataFile::rows).sum();
             return new Counts(rows + rejects, rows, rejects, 0);
@@ -91,6 +115,7 @@ public sealed interface Entry {
      *
      * @param sealedThrough the event time through which periods were judged complete, where this entry moved it
      * @param unknownKeys how many times each key that no column has was seen
+     * @param emptyColumns those that are NULL in all of its rows; null if it has no rows
      */
     record Commit(
             long number,
@@ -102,9 +127,11 @@ public sealed interface Entry {
             List<Seal> seals,
             @Nullable Instant sealedThrough,
             Map<String, Long> unknownKeys,
-            Map<String, Long> rejectReasons)
+            Map<String, Long> rejectReasons,
+            @Nullable List<String> emptyColumns)
             implements Entry {
-        public Counts counts() {
+        @Override
+        public Counts added() {
             return ranges.stream().map(Range::counts).reduce(Counts.NONE, Counts::plus);
         }
     }
@@ -121,7 +148,13 @@ public sealed interface Entry {
             Counts counts,
             List<DataFile> files,
             List<DataFile> rejectFiles)
-            implements Entry {}
+            implements Entry {
+        /** Its records were counted as rejects before. */
+        @Override
+        public Counts added() {
+            return counts.minus(new Counts(counts.records(), 0, counts.records(), 0));
+        }
+    }
 
     /** The run that has the table will commit no more to it, unless an operator accepts the reason. */
     record Pause(long number, Instant time, String reason) implements Entry {}
@@ -130,6 +163,7 @@ public sealed interface Entry {
      * An operator says that what has happened outside Weir is meant. It changes no epoch. See {@link Outside}.
      *
      * @param rejectDays by partition of the rejects table, the files that were found less those that were expected
+     * @param table the table's new name, if it has one
      */
     record Accept(
             long number,
@@ -139,6 +173,32 @@ public sealed interface Entry {
             List<Restatement> partitions,
             Map<String, Contents> rejectDays,
             List<String> unmarked,
-            List<String> dropped)
+            List<String> dropped,
+            @Nullable String table)
             implements Entry {}
+
+    /**
+     * The ledger was restored from a backup, and this stands in for the entries that the backup lacks. It takes their
+     * offsets and totals from {@link LedgerHead}, and their files from storage.
+     *
+     * @param through the number that the last lost entry had
+     * @param rejectDays as in {@link Accept}
+     */
+    record Recover(
+            long number,
+            Instant time,
+            @Nullable String note,
+            long through,
+            List<Cursor> cursors,
+            Counts totals,
+            long replayedRejects,
+            @Nullable LastBatch lastBatch,
+            List<Restatement> partitions,
+            Map<String, Contents> rejectDays)
+            implements Entry {
+        @Override
+        public int formatVersion() {
+            return 2;
+        }
+    }
 }

@@ -58,7 +58,7 @@ public final class Ledger {
             Location summary = ledger.files.summary(newest.summary());
             if (ledger.state.head() == newest.summary()
                     && Json.read(storage, summary, Summary.class)
-                            .filter(stored -> !stored.equals(ledger.state.summary()))
+                            .filter(stored -> !stored.agreesWith(ledger.state.summary()))
                             .isPresent()) {
                 throw Json.damaged(summary, new IllegalStateException("it is not what the entries add up to"));
             }
@@ -92,9 +92,7 @@ public final class Ledger {
      */
     public boolean append(Entry entry) throws IOException {
         long last = state.head();
-        if (entry.number() != last + 1) {
-            throw new IllegalArgumentException("entry " + entry.number() + " cannot follow " + last);
-        }
+        state.checkNext(entry);
         // Were `_weir` deleted under a running job, or this entry folded away while it slept, the put would succeed.
         if (last > 0 && !storage.exists(files.entry(last))) {
             throw missing(files.entry(last));
@@ -107,6 +105,15 @@ public final class Ledger {
         }
         advance(entry);
         return true;
+    }
+
+    /** False if the last entry that was read has since been deleted, or replaced by another ledger's. */
+    public boolean isStillStored() throws IOException {
+        return head != null
+                && read(head.number())
+                        .filter(stored ->
+                                stored.time().equals(requireNonNull(head).time()))
+                        .isPresent();
     }
 
     /** An entry by its number, if it exists. */

@@ -8,9 +8,17 @@ import org.jspecify.annotations.Nullable;
  * holes, so the records are counted.
  *
  * @param progress the greatest event time of the rows, each capped by its Kafka time and by the clock
+ * @param lastRecord null if it holds no record, or the broker gives no leader epochs
  */
 public record Range(
-        String topic, String topicId, int partition, long from, long to, Counts counts, @Nullable Instant progress) {
+        String topic,
+        String topicId,
+        int partition,
+        long from,
+        long to,
+        Counts counts,
+        @Nullable Instant progress,
+        @Nullable LastRecord lastRecord) {
     public KafkaPartition source() {
         return new KafkaPartition(topic, partition);
     }
@@ -21,7 +29,14 @@ public record Range(
             throw new IllegalStateException(next + " does not follow " + this);
         }
         return new Range(
-                topic, topicId, partition, from, next.to, counts.plus(next.counts), later(progress, next.progress));
+                topic,
+                topicId,
+                partition,
+                from,
+                next.to,
+                counts.plus(next.counts),
+                later(progress, next.progress),
+                next.lastRecord == null ? lastRecord : next.lastRecord);
     }
 
     static @Nullable Instant later(@Nullable Instant first, @Nullable Instant second) {

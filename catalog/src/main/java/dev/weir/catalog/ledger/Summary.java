@@ -1,6 +1,7 @@
 package dev.weir.catalog.ledger;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,4 +24,28 @@ record Summary(
         Outside outside,
         Streak streak,
         @Nullable String pause,
-        @Nullable LastBatch lastBatch) {}
+        @Nullable LastBatch lastBatch,
+        @Nullable String owner,
+        @Nullable Statistics statistics) {
+    /** Whether both account for the same records and files. What only a later release stores is left out. */
+    boolean agreesWith(Summary other) {
+        return accounts().equals(other.accounts());
+    }
+
+    private List<@Nullable Object> accounts() {
+        return Arrays.asList(
+                head,
+                opening.number(),
+                cursors.stream()
+                        .map(cursor -> cursor.position().at(cursor.position().offset()))
+                        .toList(),
+                partitions,
+                periods,
+                sealedThrough,
+                totals,
+                lateRows,
+                rejectDays,
+                outside,
+                lastBatch);
+    }
+}

@@ -46,6 +46,8 @@ public final class TableState {
     private Streak streak = Streak.NONE;
     private @Nullable String pause;
     private @Nullable LastBatch lastBatch;
+    private @Nullable String owner;
+    private Statistics statistics = Statistics.NONE;
 
     TableState() {
         outside = new Outside();
@@ -69,6 +71,13 @@ public final class TableState {
         streak = summary.streak();
         pause = summary.pause();
         lastBatch = summary.lastBatch();
+        owner = summary.owner();
+        statistics = requireNonNullElse(summary.statistics(), Statistics.NONE);
+    }
+
+    /** The state of a table that Weir has never opened. */
+    public static TableState empty() {
+        return new TableState();
     }
 
     /** The number of the last entry; 0 for a table that Weir has never opened. */
@@ -79,6 +88,20 @@ public final class TableState {
     /** The entry that began the current epoch. */
     public Optional<Entry.Open> opening() {
         return Optional.ofNullable(opening);
+    }
+
+    /** The name of the table that the ledger belongs to. One of release 0.1.0 has none until it is next opened. */
+    public Optional<String> owner() {
+        return Optional.ofNullable(owner);
+    }
+
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    /** The rows that the table holds: those that were committed, as accepted changes have left them. */
+    public long rows() {
+        return partitions.values().stream().mapToLong(Tally::rows).sum();
     }
 
     /** Whether a run once held the table and another has opened it since. */
@@ -171,6 +194,17 @@ public final class TableState {
                 .plus(tally == null ? Contents.NONE : tally.contents());
     }
 
+    /** Refuses an entry that must not be written next. */
+    void checkNext(Entry entry) {
+        if (entry.number() != head + 1) {
+            throw new IllegalArgumentException("entry " + entry.number() + " cannot follow " + head);
+        }
+        if (entry instanceof Entry.Commit commit && (opening == null || commit.epoch() != opening.number())) {
+            throw new IllegalArgumentException(
+                    "entry " + entry.number() + " is of epoch " + commit.epoch() + ", which has ended");
+        }
+    }
+
     void apply(Entry entry) {
         if (entry instanceof Entry.Open open) {
             open(open);
@@ -181,13 +215,15 @@ public final class TableState {
         } else if (entry instanceof Entry.Accept accept) {
             accept(accept);
         } else if (entry instanceof Entry.Replay replay) {
-            totals = totals.plus(replay.counts())
-                    .minus(new Counts(
-                            replay.counts().records(), 0, replay.counts().records(), 0));
+
             addFiles(replay);
         } else if (entry instanceof Entry.Pause paused) {
             pause = paused.reason();
+        } else if (entry instanceof Entry.Recover recover) {
+            recover(recover);
         }
+        totals = totals.plus(entry.added());
+        statistics = statistics.after(entry);
         head = entry.number();
     }
 
@@ -209,21 +245,29 @@ public final class TableState {
                 outside,
                 streak,
                 pause,
-                lastBatch);
+                lastBatch,
+                owner,
+                statistics);
     }
 
     private void open(Entry.Open open) {
         if (opening != null && !opening.run().id().equals(open.run().id())) {
+            statistics = statistics.forNewRun();
             earlierRuns.addLast(opening.run().id());
             if (earlierRuns.size() > MAX_EARLIER_RUNS) {
                 earlierRuns.removeFirst();
             }
         }
         opening = open;
+        owner = open.table() == null ? owner : open.table();
         pause = null;
         outside.inherited().putAll(open.inherited());
         for (Position position : open.positions()) {
-            cursors.putIfAbsent(position.source(), new Cursor(position, null, open.time()));
+            cursors.merge(
+                    position.source(),
+                    new Cursor(position, null, open.time()),
+                    (known, fresh) -> new Cursor(
+                            known.position().withTopicId(position.topicId()), known.progress(), known.quietSince()));
         }
     }
 
@@ -231,9 +275,8 @@ public final class TableState {
         for (Range range : commit.ranges()) {
             Cursor cursor = cursors.getOrDefault(range.source(), Cursor.before(range, commit.time()));
             cursors.put(range.source(), cursor.after(range, commit.time()));
-            totals = totals.plus(range.counts());
         }
-        streak = streak.after(commit.counts());
+        streak = streak.after(commit.added());
         addFiles(commit);
         commit.seals().forEach(seal -> seal(seal, commit));
         sealedThrough = Range.later(sealedThrough, commit.sealedThrough());
@@ -244,7 +287,7 @@ public final class TableState {
     }
 
     private void insert(Entry.Insert insert) {
-        totals = totals.plus(insert.counts());
+
         addFiles(insert);
         List<DataFile> late = insert.files().stream()
                 .filter(file -> requireNonNull(partitions.get(file.partition())).isSealed())
@@ -281,6 +324,7 @@ public final class TableState {
     }
 
     private void accept(Entry.Accept accept) {
+        owner = accept.table() == null ? owner : accept.table();
         if (pause != null) {
             streak = new Streak(streak.rejects(), true);
             pause = null;
@@ -302,6 +346,18 @@ public final class TableState {
         outside.add(accept);
     }
 
+    private void recover(Entry.Recover recover) {
+        cursors.clear();
+        recover.cursors().forEach(cursor -> cursors.put(cursor.position().source(), cursor));
+        totals = recover.totals();
+        lastBatch = recover.lastBatch();
+        for (Restatement restated : recover.partitions()) {
+            adopt(restated.partition(), restated.period(), recover);
+            restate(restated, recover);
+        }
+        recover.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, Contents::plus));
+    }
+
     /** Its rows were counted in all its files, so none of them is set apart as inherited any more. */
     private void restate(Restatement restated, Entry accept) {
         Tally tally = partitions.get(restated.partition());
@@ -319,20 +375,27 @@ public final class TableState {
     }
 
     private void add(DataFile file, Entry commit) {
-        outside.revive(file.partition());
-        LocalDateTime period = file.period();
-        Tally partition =
-                partitions.getOrDefault(file.partition(), Tally.empty(period)).plus(file, commit);
-        if (period != null) {
-            Tally whole = periods.getOrDefault(period, Tally.empty(period)).plus(file, commit);
+        putPartition(
+                file.partition(), adopt(file.partition(), file.period(), commit).plus(file, commit));
+        if (file.period() != null) {
+            Tally whole = requireNonNull(periods.get(file.period())).plus(file, commit);
             putPeriod(whole);
-            if (whole.isSealed()) {
-                lateRows += file.rows();
-                // A partition that is new to a sealed period is born sealed.
-                partition = partition.isSealed() ? partition : partition.seal(requireNonNull(whole.sealedBy()), commit);
-            }
+            lateRows += whole.isSealed() ? file.rows() : 0;
         }
-        putPartition(file.partition(), partition);
+    }
+
+    /** Returns the tally of a partition that is about to get rows, which begins here if it is new. */
+    private Tally adopt(String partition, @Nullable LocalDateTime period, Entry cause) {
+        outside.revive(partition);
+        Tally tally = partitions.getOrDefault(partition, Tally.empty(period));
+        if (period != null) {
+            Tally whole = periods.getOrDefault(period, Tally.empty(period));
+            putPeriod(whole);
+            // A partition that is new to a sealed period is sealed from the start.
+            tally = whole.isSealed() && !tally.isSealed() ? tally.seal(requireNonNull(whole.sealedBy()), cause) : tally;
+        }
+        putPartition(partition, tally);
+        return tally;
     }
 
     private void seal(Seal seal, Entry.Commit commit) {

@@ -1,10 +1,21 @@
 package dev.weir.catalog.metastore;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.catalog.Notices;
+import dev.weir.catalog.Parallel;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.pipeline.Access;
 import dev.weir.catalog.storage.Hadoop;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
@@ -19,6 +30,12 @@ final class Connections implements AutoCloseable {
     interface Call<T> {
         T on(IMetaStoreClient client) throws TException;
     }
+
+    /** How long a new connection may take. A frozen server accepts one, and then never answers. */
+    private static final Duration CONNECTING = Duration.ofSeconds(20);
+
+    /** A call may rightly take up to the socket's time-out, but after this long the user is told what is awaited. */
+    private static final Duration SILENCE = Duration.ofSeconds(15);
 
     private final String uris;
     private final Configuration configuration;
@@ -45,12 +62,16 @@ final class Connections implements AutoCloseable {
             IMetaStoreClient used = idle.poll();
             if (used != null) {
                 try {
-                    return callAndKeep(used, call);
-                } catch (TTransportException closedWhileIdle) {
+                    return callAndKeep(used, purpose, call);
+                } catch (TTransportException failure) {
                     close();
+                    // Any other failure may only mean that the server closed the connection while it was idle.
+                    if (failure.getCause() instanceof SocketTimeoutException) {
+                        throw failure;
+                    }
                 }
             }
-            return callAndKeep(connect(), call);
+            return callAndKeep(connectInTime(), purpose, call);
         } catch (TTransportException failure) {
             throw unreachable(failure, WeirException.rootMessage(failure));
         } catch (TException failure) {
@@ -67,7 +88,15 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private <T> T callAndKeep(IMetaStoreClient client, Call<T> call) throws TException {
+    private <T> T callAndKeep(IMetaStoreClient client, String purpose, Call<T> call) throws TException {
+        CompletableFuture<Boolean> isAnswered =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, SILENCE.toSeconds(), TimeUnit.SECONDS);
+        CompletableFuture<?> unused = isAnswered.thenAccept(answered -> {
+            if (!answered) {
+                Notices.warn("Waiting for the metastore at " + uris + " to " + purpose + ". It has not answered for "
+                        + SILENCE.toSeconds() + " seconds.");
+            }
+        });
         try {
             T result = call.on(client);
             idle.add(client);
@@ -75,6 +104,26 @@ final class Connections implements AutoCloseable {
         } catch (TException | RuntimeException failure) {
             client.close();
             throw failure;
+        } finally {
+            isAnswered.complete(true);
+        }
+    }
+
+    /** Hive's client has one time-out for connecting and for the longest call, so this waits on a thread of its own. */
+    private IMetaStoreClient connectInTime() {
+        ExecutorService thread = Parallel.threads("weir-metastore-connect", 1);
+        CompletableFuture<IMetaStoreClient> client = CompletableFuture.supplyAsync(this::connect, thread);
+        thread.shutdown();
+        try {
+            return client.get(CONNECTING.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException failure) {
+            throw WeirException.of(requireNonNull(failure.getCause()));
+        } catch (TimeoutException | InterruptedException failure) {
+            CompletableFuture<?> unused = client.thenAccept(IMetaStoreClient::close);
+            if (failure instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw unreachable(failure, "no answer in " + CONNECTING.toSeconds() + " seconds");
         }
     }
 
@@ -90,7 +139,7 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private WeirException unreachable(TException failure, String reason) {
+    private WeirException unreachable(Exception failure, String reason) {
         return WeirException.unavailable(
                 "Cannot reach the metastore at " + uris + " (" + reason
                         + "). Check that it is running, and `metastore` in the pipeline file.",

@@ -26,6 +26,21 @@ public interface Metastore extends AutoCloseable {
 
     Optional<HiveTable> table(TableName name);
 
+    /** Why the metastore cannot be asked about a table, if so. */
+    default Optional<String> trouble(TableName name) {
+        try {
+            table(name);
+            return Optional.empty();
+        } catch (WeirException unreachable) {
+            return Optional.of(unreachable.getMessage());
+        }
+    }
+
+    List<String> databases();
+
+    /** The tables of a database that have a property with this value. None if the database may not be read. */
+    List<HiveTable> tablesWith(String database, String property, String value);
+
     /** Creates a database unless it exists, and returns where it puts its tables. */
     Location ensureDatabase(String name);
 

@@ -26,10 +26,12 @@ import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.UnknownDBException;
 import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,6 +57,30 @@ final class ThriftMetastore implements Metastore {
             } catch (NoSuchObjectException absent) {
                 return Optional.empty();
             }
+        });
+    }
+
+    @Override
+    public List<String> databases() {
+        return connections.call("list databases", IMetaStoreClient::getAllDatabases);
+    }
+
+    @Override
+    public List<HiveTable> tablesWith(String database, String property, String value) {
+        return connections.call("list tables of " + database, client -> {
+            List<HiveTable> found = new ArrayList<>();
+            try {
+                for (List<String> batch : batches(client.getAllTables(database))) {
+                    client.getTableObjectsByName(database, batch).stream()
+                            .filter(table -> table.isSetParameters()
+                                    && value.equals(table.getParameters().get(property)))
+                            .forEach(
+                                    table -> found.add(describe(new TableName(database, table.getTableName()), table)));
+                }
+            } catch (MetaException | UnknownDBException refusal) {
+                LOG.info("Could not look in database {}: {}", database, refusal.toString());
+            }
+            return found;
         });
     }
 

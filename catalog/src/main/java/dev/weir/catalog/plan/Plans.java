@@ -94,6 +94,12 @@ public final class Plans {
                 .isPresent();
     }
 
+    /** Whether readers who are sent to a location find the rows of a home: it is that home, or a detour that Weir keeps whole. */
+    public boolean showsRowsOf(Location home, Location location) throws IOException {
+        Optional<String> detourOf = TableDirectory.planOfDetour(location);
+        return location.equals(home) || (detourOf.isPresent() && answersFor(detourOf.get()));
+    }
+
     /** Records a plan's first step. False if another compactor took the partition first. */
     public boolean claim(Plan plan) throws IOException {
         Marker marker = new Marker(plan.partition(), plan.number());

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its time keys, as the path spells them
  * @param revision 0 while it is open
- * @param waitsFor null once it is sealed and marked
+ * @param waitsFor null once it is sealed and marked, and its rows are there
+ * @param isDamaged whether it was sealed, and has since lost what {@code waitsFor} says
  */
 public record PeriodStatus(
         String name,
@@ -21,4 +22,5 @@ public record PeriodStatus(
         @Nullable Instant sealedAt,
         Seal.@Nullable By sealedBy,
         @Nullable Instant changedAt,
-        @Nullable String waitsFor) {}
+        @Nullable String waitsFor,
+        boolean isDamaged) {}

@@ -11,14 +11,16 @@ import dev.weir.catalog.ledger.Cursor;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.SuccessMarker;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.plan.Plans;
 import dev.weir.catalog.plan.Survey;
 import dev.weir.catalog.storage.Storage;
+import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.OpenTable;
+import dev.weir.catalog.table.UnfinishedEntry;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,39 +33,45 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One table's ledger, and Kafka's ends, as they were last read. It is not safe for several threads. */
 public final class Standing {
+    private final OpenTable open;
     private final ManagedTable table;
     private final TableSpec spec;
     private final Storage storage;
     private final InstantSource clock;
-    private final Ledger ledger;
+    private Ledger ledger;
     private Map<KafkaPartition, Long> unread = Map.of();
     private @Nullable String paused;
     private @Nullable String kafkaTrouble;
 
     /** Reads the ledger only. */
-    public Standing(ManagedTable table, Storage storage, InstantSource clock) throws IOException {
-        this.table = table;
+    public Standing(OpenTable open, InstantSource clock) throws IOException {
+        this.open = open;
+        this.table = open.table();
         this.spec = table.spec();
-        this.storage = storage;
+        this.storage = open.storage();
         this.clock = clock;
-        this.ledger = Ledger.load(storage, table.directory());
+        this.ledger = open.loadLedger();
     }
 
     public TableState state() {
         return ledger.state();
     }
 
-    /** Reads the entries that have come since. */
+    /** Reads the entries that have come since, or the whole ledger again if it has been taken away or replaced. */
     public Standing catchUp() throws IOException {
-        ledger.catchUp();
+        if (ledger.isStillStored()) {
+            ledger.catchUp();
+            new LostEntries(open).check(ledger);
+        } else {
+            ledger = open.loadLedger();
+        }
         return this;
     }
 
@@ -104,10 +112,14 @@ public final class Standing {
                     .filter(plan -> !plan.phase().isOver())
                     .ifPresent(plan -> compactions.add(plan.terms().claimedAt()));
         }
-        List<PeriodStatus> open = new ArrayList<>();
+        List<PeriodStatus> openPeriods = new ArrayList<>();
         for (LocalDateTime period : state.openPeriods()) {
-            open.add(period(period));
+            openPeriods.add(period(period));
         }
+        Optional<Cursor> slowest = state.cursors().values().stream()
+                .filter(cursor -> spec.topics().includes(cursor.position().topic()) && cursor.progress() != null)
+                .min(comparing(cursor -> requireNonNull(cursor.progress())));
+        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
         return new TableStatus(
                 table.name().toString(),
                 table.location(),
@@ -118,17 +130,16 @@ public final class Standing {
                         : unread.values().stream().mapToLong(Long::longValue).sum(),
                 state.cursors().values().stream().map(Cursor::position).toList(),
                 state.lastCommitAt().orElse(null),
-                state.cursors().values().stream()
-                        .filter(cursor ->
-                                spec.topics().includes(cursor.position().topic()))
-                        .map(Cursor::progress)
-                        .filter(Objects::nonNull)
-                        .min(naturalOrder())
-                        .orElse(null),
+                slowest.map(Cursor::progress).orElse(null),
+                slowest.map(cursor -> cursor.position().source()).orElse(null),
                 state.totals(),
+                state.rows(),
+                state.totals().rejects() + state.statistics().replayedRejects(),
                 state.lateRows(),
                 Map.copyOf(state.rejectReasons()),
                 Map.copyOf(state.unknownKeys()),
+                state.statistics().emptyColumns(),
+                last.isRecent(clock.instant()) ? null : last.describe().orElse(null),
                 state.partitions().size(),
                 state.partitions().entrySet().stream()
                         .mapToLong(partition -> survey.files(partition.getKey(), partition.getValue()))
@@ -140,7 +151,7 @@ public final class Standing {
                         .sum(),
                 compactions.size(),
                 compactions.stream().min(naturalOrder()).orElse(null),
-                open);
+                openPeriods);
     }
 
     /** The partitions that have rows, by name. Their files are as the last compaction saw them, plus those committed since. */
@@ -182,7 +193,7 @@ public final class Standing {
     /** The sealed periods that have changed since a time, other than by being sealed. */
     public List<PeriodStatus> revisedSince(Instant time) throws IOException {
         List<PeriodStatus> revised = new ArrayList<>();
-        for (Tally tally : state().periods().values()) {
+        for (Tally tally : List.copyOf(state().periods().values())) {
             if (tally.revision() > 1 && !tally.changedAt().isBefore(time)) {
                 revised.add(period(requireNonNull(tally.period())));
             }
@@ -193,9 +204,16 @@ public final class Standing {
     public PeriodStatus period(LocalDateTime period) throws IOException {
         Optional<Tally> tally = Optional.ofNullable(state().periods().get(period));
         Instant end = spec.partitioning().periods().orElseThrow().end(period);
-        String waitsFor = tally.filter(Tally::isSealed).isEmpty()
-                ? waitsFor(end, tally.isPresent())
-                : isAnnounced(period, tally.get()) ? null : "its _SUCCESS is being written";
+        Optional<String> waitsFor = tally.filter(Tally::isSealed).isEmpty()
+                ? Optional.of(waitsFor(end, tally.isPresent()))
+                : unpublished(tally.get());
+        Optional<String> damage = waitsFor.isPresent() ? Optional.empty() : new SealCheck(open, ledger).damage(period);
+        // Late rows that come just now look like damage.
+        if (damage.isPresent()
+                && ledger.catchUp()
+                && !tally.get().equals(state().periods().get(period))) {
+            return period(period);
+        }
         return new PeriodStatus(
                 spec.partitioning().nameOf(period),
                 period,
@@ -205,21 +223,19 @@ public final class Standing {
                 tally.map(Tally::sealedAt).orElse(null),
                 tally.map(Tally::sealedBy).orElse(null),
                 tally.map(Tally::changedAt).orElse(null),
-                waitsFor);
+                waitsFor.or(() -> damage).orElse(null),
+                damage.isPresent());
     }
 
-    /** Only the last entry can be unfinished, and markers are the last thing that finishing it writes. */
-    private boolean isAnnounced(LocalDateTime period, Tally tally) throws IOException {
-        if (tally.entry() < state().head() || tally.revision() > 1) {
-            return true;
-        }
-        for (String directory :
-                spec.partitioning().directory(period).map(Set::of).orElse(state().partitionsOf(period))) {
-            if (SuccessMarker.read(storage, table.location().resolve(directory)).isEmpty()) {
-                return false;
-            }
-        }
-        return true;
+    /** What a sealed period waits for while the entry that last changed it is unfinished. */
+    private Optional<String> unpublished(Tally tally) throws IOException {
+        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
+        return tally.entry() < state().head()
+                ? Optional.empty()
+                : last.describe()
+                        .map(undone -> last.isRecent(clock.instant())
+                                ? "its _SUCCESS is being written"
+                                : StringUtils.uncapitalize(StringUtils.chop(undone)));
     }
 
     private String waitsFor(Instant end, boolean hasRows) {

@@ -1,6 +1,7 @@
 package dev.weir.catalog.status;
 
 import dev.weir.catalog.ledger.Counts;
+import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.storage.Location;
 import java.time.Instant;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param lag the offsets that are not committed
  * @param positions the next offset to read in each Kafka partition
  * @param eventTime how far the slowest Kafka partition that has had a row has come
+ * @param slowest that Kafka partition
+ * @param rows that the table holds, which differs from the total after accepted changes
+ * @param rejected how many records were ever rejects, replayed ones too
+ * @param emptyColumns the columns that are NULL in all of the latest rows, with the number of those rows
+ * @param unfinished what the last entry has long been waiting for, if anything
  * @param oldestCompactionAt when the oldest open plan was begun
  */
 public record TableStatus(
@@ -27,10 +33,15 @@ public record TableStatus(
         List<Position> positions,
         @Nullable Instant lastCommitAt,
         @Nullable Instant eventTime,
+        @Nullable KafkaPartition slowest,
         Counts totals,
+        long rows,
+        long rejected,
         long lateRows,
         Map<String, Long> rejectReasons,
         Map<String, Long> unknownKeys,
+        Map<String, Long> emptyColumns,
+        @Nullable String unfinished,
         long partitions,
         long files,
         long smallFiles,

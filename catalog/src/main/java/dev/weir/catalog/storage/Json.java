@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -19,8 +20,16 @@ import java.util.Optional;
 
 /** Weir's JSON: one line, a record's components in snake case, and the format's version first. */
 public final class Json {
-    /** Rises only when an older Weir could misread a record. A field that it may ignore does not raise it. */
-    public static final int VERSION = 1;
+    /** The newest version that this Weir reads. */
+    public static final int VERSION = 2;
+
+    /**
+     * A record that an older Weir could misread. It is written at the lowest version that can hold it, and every other
+     * record at version 1. A field that an older Weir may ignore raises no version.
+     */
+    public interface Versioned {
+        int formatVersion();
+    }
 
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
@@ -36,7 +45,8 @@ public final class Json {
     private Json() {}
 
     public static byte[] write(Object record) {
-        ObjectNode versioned = MAPPER.createObjectNode().put("version", VERSION);
+        ObjectNode versioned = MAPPER.createObjectNode()
+                .put("version", record instanceof Versioned stored ? stored.formatVersion() : 1);
         versioned.setAll(MAPPER.<ObjectNode>valueToTree(record));
         return (versioned + "\n").getBytes(UTF_8);
     }
@@ -51,13 +61,16 @@ public final class Json {
             JsonNode tree = MAPPER.readTree(content);
             int version = tree.path("version").asInt();
             if (version > VERSION) {
-                throw WeirException.data(source + " has format version " + version + ", and this Weir reads up to "
-                        + VERSION + ". Use the newer Weir that wrote it.");
+                throw newer(source, "it has format version " + version + ", and this one reads up to " + VERSION);
             }
             if (version < 1) {
                 throw damaged(source, new IllegalStateException("it has no format version"));
             }
             return MAPPER.treeToValue(tree, type);
+        } catch (InvalidTypeIdException unknown) {
+            throw unknown.getTypeId() == null
+                    ? damaged(source, unknown)
+                    : newer(source, "it is of the type " + unknown.getTypeId() + ", which this one does not know");
         } catch (IOException malformed) {
             throw damaged(source, malformed);
         }
@@ -66,5 +79,9 @@ public final class Json {
     public static WeirException damaged(Object source, Exception cause) {
         return WeirException.data(
                 source + " is damaged (" + WeirException.rootMessage(cause) + "). Restore it from a backup.");
+    }
+
+    private static WeirException newer(Object source, String evidence) {
+        return WeirException.data(source + " was written by a newer Weir: " + evidence + ". Use the newer Weir.");
     }
 }

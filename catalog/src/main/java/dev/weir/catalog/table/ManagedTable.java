@@ -36,11 +36,14 @@ public record ManagedTable(TableSpec spec, TableDirectory directory, Location re
     /** Rejects are partitioned by the day on which they were rejected. */
     public static final Column REJECT_DAY = Column.parse("dt STRING");
 
+    /** Unless it is stated, the rejects' location is the table's with this added. */
+    static final String REJECTS_SUFFIX = "_rejects";
+
     public static ManagedTable at(TableSpec spec, Location location) {
         return new ManagedTable(
                 spec,
                 new TableDirectory(location),
-                Objects.requireNonNullElse(spec.rejects().location(), location.withSuffix("_rejects")));
+                Objects.requireNonNullElse(spec.rejects().location(), location.withSuffix(REJECTS_SUFFIX)));
     }
 
     /** Finds where a table lives or will live. This creates its database, if that decides the place. */
@@ -60,7 +63,11 @@ public record ManagedTable(TableSpec spec, TableDirectory directory, Location re
         if (spec.location() != null) {
             return Optional.of(at(spec, spec.location()));
         }
-        return metastore.orElseThrow().table(spec.name()).map(table -> at(spec, table.location()));
+        Optional<HiveTable> described = metastore.orElseThrow().table(spec.name());
+        if (described.isEmpty()) {
+            Ownership.refuseIfRenamed(spec.name(), metastore.get());
+        }
+        return described.map(table -> at(spec, table.location()));
     }
 
     /** The day of a partition of the rejects table, if that is what a directory's name is. */

@@ -53,8 +53,10 @@ class LedgerTest {
     @Test
     void aNewerFormatIsRefused() throws IOException {
         withCommits(1);
-        Files.writeString(entry(2), Files.readString(entry(2)).replace("\"version\":1", "\"version\":2"));
-        assertThatThrownBy(this::load).hasMessageContaining("has format version 2");
+        Files.writeString(entry(2), Files.readString(entry(2)).replace("\"version\":1", "\"version\":3"));
+        assertThatThrownBy(this::load).hasMessageContaining("written by a newer Weir: it has format version 3");
+        Files.writeString(entry(2), "{\"version\":1,\"type\":\"future\"}");
+        assertThatThrownBy(this::load).hasMessageContaining("written by a newer Weir: it is of the type future");
     }
 
     @Test
@@ -68,6 +70,27 @@ class LedgerTest {
         return directory.resolve(String.format(Locale.ROOT, "_weir/ledger/%09d/%012d.json", number / 1000, number));
     }
 
+    @Test
+    void aCommitOfAnEpochThatHasEndedIsRefused() throws IOException {
+        Ledger ledger = withCommits(0);
+        Entry.Open first = ledger.state().opening().orElseThrow();
+        ledger.append(new Entry.Open(
+                2,
+                NOW,
+                "ledger",
+                Run.startingAt(NOW),
+                first.layout(),
+                first.positions(),
+                Map.of(),
+                null,
+                null,
+                null,
+                null));
+
+        assertThatThrownBy(() -> ledger.append(commit(ledger))).hasMessageContaining("epoch 1, which has ended");
+        assertThat(entry(3)).doesNotExist();
+    }
+
     private Ledger load() throws IOException {
         TableDirectory table = new TableDirectory(Location.of(directory));
         return Ledger.load(new Stores(Access.DEFAULT).of(table), table);
@@ -77,7 +100,17 @@ class LedgerTest {
         Ledger ledger = load();
         Layout layout = new Layout("parquet", List.of("id int"), List.of(), null, "UTC");
         ledger.append(new Entry.Open(
-                1, NOW, "ledger", Run.startingAt(NOW), layout, List.of(new Position("t", "id", 0, 0)), Map.of(), null));
+                1,
+                NOW,
+                "ledger",
+                Run.startingAt(NOW),
+                layout,
+                List.of(new Position("t", "id", 0, 0)),
+                Map.of(),
+                null,
+                "web.events",
+                null,
+                null));
         for (int i = 0; i < count; i++) {
             ledger.append(commit(ledger));
         }
@@ -91,12 +124,13 @@ class LedgerTest {
                 ledger.state().head() + 1,
                 NOW,
                 1,
-                List.of(new Range("t", "id", 0, offset, offset + 1, new Counts(1, 1, 0, 0), NOW)),
+                List.of(new Range("t", "id", 0, offset, offset + 1, new Counts(1, 1, 0, 0), NOW, null)),
                 List.of(new DataFile("file-" + offset, "hr=07", HOUR, 1, 100, "0")),
                 List.of(),
                 offset == 9 ? List.of(new Seal(HOUR, Seal.By.DATA)) : List.of(),
                 null,
                 Map.of("extra", 1L),
-                Map.of());
+                Map.of(),
+                null);
     }
 }

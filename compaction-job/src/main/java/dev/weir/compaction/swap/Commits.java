@@ -1,5 +1,6 @@
 package dev.weir.compaction.swap;
 
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
@@ -7,7 +8,6 @@ import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.compaction.Target;
-import dev.weir.compaction.Time;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ public final class Commits {
     public Commits(Target table, Time time) throws IOException {
         this.table = table;
         this.time = time;
-        this.ledger = Ledger.load(table.storage(), table.directory());
+        this.ledger = table.loadLedger();
     }
 
     /** As it was last read. */

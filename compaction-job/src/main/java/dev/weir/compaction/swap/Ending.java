@@ -28,7 +28,10 @@ record Ending(Target table, Plan plan) {
     private void giveWay(Plan.Abandonment why) throws IOException {
         Home home = new Home(table, plan);
         if (why.phase() == Phase.BACK) {
-            home.deleteOutputs();
+            // A plan that came back from a backup may have ended long ago, and then its outputs are the only copy.
+            if (home.hasStrangers() || home.holdsAnyInput()) {
+                home.deleteOutputs();
+            }
         } else if (why.phase() == Phase.REPLACED && home.holdsOutputs()) {
             home.deleteInputs();
         }

@@ -27,6 +27,10 @@ final class Home {
         return plan.inputs().stream().allMatch(this::holds);
     }
 
+    boolean holdsAnyInput() {
+        return plan.inputs().stream().anyMatch(this::holds);
+    }
+
     boolean holdsOutputs() {
         return plan.outputs().stream().allMatch(output -> files.containsKey(output.name()));
     }

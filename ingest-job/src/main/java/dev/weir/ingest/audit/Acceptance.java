@@ -15,9 +15,11 @@ import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Restatement;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.storage.Storage;
+import dev.weir.catalog.table.LostEntries;
+import dev.weir.catalog.table.Ownership;
+import dev.weir.catalog.table.PartitionAudit;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.Holdings;
-import dev.weir.ingest.commit.Publisher;
+import dev.weir.ingest.commit.LedgerWriter;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,7 +33,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Records that the gaps in a table's topics, and whatever {@code verify} finds changed from outside, are meant. */
+/** Records that the gaps in a table's topics, its new name, and whatever {@code verify} finds changed from outside, are meant. */
 public final class Acceptance {
     /**
      * @param accepted what the entry records, or would
@@ -47,20 +49,28 @@ public final class Acceptance {
     private final ExecutorService threads;
     private List<Finding> findings = List.of();
     private Optional<String> pause = Optional.empty();
+    private final Optional<String> formerOwner;
 
     public Acceptance(Destination destination, Topics kafka, ExecutorService threads, InstantSource clock)
             throws IOException {
 
-        this.verifier = new Verifier(destination, new Verifier.Scope(Instant.MIN, false), clock);
+        this.verifier = new Verifier(destination, new Verifier.Scope(Instant.MIN, false));
         this.destination = destination;
         this.kafka = kafka;
         this.clock = clock;
         this.ledger = verifier.ledger();
         this.threads = threads;
+        this.formerOwner = new Ownership(destination.open()).otherOwner(ledger.state());
     }
 
     public Result preview() throws IOException {
-        findings = verifier.findings(threads);
+        Optional<Recovery> recovery = Recovery.ifNeeded(destination, ledger, clock);
+        if (recovery.isPresent()) {
+            return recovery.get().preview();
+        }
+        findings = verifier.findings(threads).stream()
+                .filter(finding -> finding.kind() != Finding.Kind.UNFINISHED)
+                .toList();
         pause = ledger.state()
                 .pause()
                 .map(reason -> "Nearly all of the latest records are rejects, and are to be stored as such.");
@@ -68,23 +78,28 @@ public final class Acceptance {
     }
 
     public Result record(@Nullable String note) throws IOException {
+        Optional<Recovery> recovery = Recovery.ifNeeded(destination, ledger, clock);
+        if (recovery.isPresent()) {
+            return recovery.get().record(note);
+        }
+        new LostEntries(destination.open()).checkBeforeWriting(ledger);
         // First, or what the last entry has yet to do would be taken for an outside change.
-        Publisher publisher = new Publisher(destination, ledger);
-        publisher.finishHead();
+        LedgerWriter writer = new LedgerWriter(destination, ledger);
+        writer.settle();
         Result previewed = preview();
         if (previewed.accepted().isEmpty()) {
             return previewed;
         }
-        Holdings holdings = new Holdings(destination, ledger);
+        PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
         Map<String, Contents> rejectDays = new TreeMap<>();
         for (String day : directories(Finding.Kind.REJECT_FILES)) {
-            rejectDays.put(day, holdings.examineRejects(day).surplus());
+            rejectDays.put(day, audit.exactRejects(day).surplus());
         }
         // Counting rows is slow. What the job commits meanwhile is no outside change, and is added at the last moment.
         List<Restatement> excess = new ArrayList<>();
         for (String partition : directories(Finding.Kind.FILES)) {
-            publisher.finishHead();
-            Holdings.Holding holding = holdings.examine(partition);
+            writer.settle();
+            PartitionAudit.Holding holding = audit.exact(partition);
             long rows = new FileCheck(
                             destination.storage(),
                             destination.table().location().resolve(partition),
@@ -92,40 +107,46 @@ public final class Acceptance {
                             holding)
                     .rows();
             excess.add(new Restatement(
-                    partition, holding.surplus(), rows - committedRows(partition) + unsettledRows(partition, holding)));
+                    partition,
+                    holding.surplus(),
+                    rows - committedRows(partition) + unsettledRows(partition, holding),
+                    null));
         }
-        while (true) {
-            ledger.catchUp();
-            publisher.finishHead();
-            List<Restatement> restated = excess.stream()
-                    .map(found -> new Restatement(
-                            found.partition(), found.change(), found.rows() + committedRows(found.partition())))
-                    .toList();
-            Stream<String> emptied =
-                    restated.stream().filter(partition -> partition.rows() == 0).map(Restatement::partition);
-            List<String> unmarked = Stream.concat(
-                            emptied, directories(Finding.Kind.SUCCESS).stream().filter(directory -> restated.stream()
-                                    .noneMatch(partition -> partition.rows() > 0
-                                            && (partition.partition() + "/").startsWith(directory + "/"))))
-                    .distinct()
-                    .toList();
-            // By the very state that the entry follows. An older one could show a gap that the job has since read
-            // through.
-            List<Gap> gaps = gaps();
-            Entry.Accept entry = new Entry.Accept(
-                    ledger.state().head() + 1,
-                    clock.instant(),
-                    note,
-                    gaps,
-                    restated,
-                    rejectDays,
-                    unmarked,
-                    directories(Finding.Kind.METASTORE));
-            if (ledger.append(entry)) {
-                publisher.finishHead();
-                return result(entry.number(), gaps);
-            }
-        }
+        Entry.Accept entry = writer.append(state -> {
+                    List<Restatement> restated = excess.stream()
+                            .map(found -> new Restatement(
+                                    found.partition(),
+                                    found.change(),
+                                    found.rows() + committedRows(found.partition()),
+                                    null))
+                            .toList();
+                    Stream<String> emptied = restated.stream()
+                            .filter(partition -> partition.rows() == 0)
+                            .map(Restatement::partition);
+                    List<String> unmarked = Stream.concat(
+                                    emptied,
+                                    directories(Finding.Kind.SUCCESS).stream().filter(directory -> restated.stream()
+                                            .noneMatch(partition -> partition.rows() > 0
+                                                    && (partition.partition() + "/").startsWith(directory + "/"))))
+                            .distinct()
+                            .toList();
+                    // The gaps are found by the state that the entry follows. An older one could show a gap that the
+                    // job has since read through.
+                    return Optional.of(new Entry.Accept(
+                            state.head() + 1,
+                            clock.instant(),
+                            note,
+                            gaps(),
+                            restated,
+                            rejectDays,
+                            unmarked,
+                            directories(Finding.Kind.METASTORE),
+                            formerOwner
+                                    .map(former -> destination.spec().name().toString())
+                                    .orElse(null)));
+                })
+                .orElseThrow();
+        return result(entry.number(), entry.gaps());
     }
 
     private long committedRows(String partition) {
@@ -135,7 +156,7 @@ public final class Acceptance {
     }
 
     /** The rows of the last entry's files that were left out of a holding, being still staged. */
-    private long unsettledRows(String partition, Holdings.Holding holding) {
+    private long unsettledRows(String partition, PartitionAudit.Holding holding) {
         Contents whole = ledger.state()
                 .contents(partition)
                 .plus(holding.plan().map(plan -> plan.past().change()).orElse(Contents.NONE));
@@ -179,11 +200,14 @@ public final class Acceptance {
         return new Result(
                 destination.spec().name().toString(),
                 entry,
-                Stream.concat(
-                                Stream.concat(
-                                        pause.stream(),
-                                        gaps.stream().map(Gap::description).distinct()),
+                Stream.of(
+                                formerOwner.stream()
+                                        .map(former -> "The ledger, offsets and rows of " + former
+                                                + " are to be this table's."),
+                                pause.stream(),
+                                gaps.stream().map(Gap::description).distinct(),
                                 byDamage.getOrDefault(false, List.of()).stream())
+                        .flatMap(messages -> messages)
                         .toList(),
                 byDamage.getOrDefault(true, List.of()));
     }

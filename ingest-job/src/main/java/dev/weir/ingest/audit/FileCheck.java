@@ -9,8 +9,8 @@ import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
+import dev.weir.catalog.table.PartitionAudit;
 import dev.weir.formats.StoredFile;
-import dev.weir.ingest.commit.Holdings;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Judges one directory's files. */
-record FileCheck(Storage storage, Location place, String directory, Holdings.Holding holding) {
+record FileCheck(Storage storage, Location place, String directory, PartitionAudit.Holding holding) {
     /** Where one file makes the whole difference, the digest shows which. */
     Optional<Finding> difference(Finding.Kind kind, List<DataFile> committed) {
         Contents surplus = holding.surplus();

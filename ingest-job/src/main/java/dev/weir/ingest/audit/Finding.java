@@ -10,6 +10,8 @@ import java.util.Locale;
 public record Finding(Kind kind, String directory, String message) {
     public enum Kind {
         LEDGER,
+        /** The last entry has been written, and not all that it calls for has been done. */
+        UNFINISHED,
         FILES,
         REJECT_FILES,
         CONTENT,

@@ -6,16 +6,11 @@ import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Range;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Storage;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -28,22 +23,20 @@ final class History implements Consumer<Entry> {
     private final Map<String, List<DataFile>> files = new HashMap<>();
     private final Map<KafkaPartition, List<Range>> spans = new TreeMap<>();
     private final List<Finding> findings = new ArrayList<>();
-    private final Set<String> names = new HashSet<>();
+
     private long entries;
     private long last;
-    private Instant foldedAt = Instant.MIN;
 
     @Override
     public void accept(Entry entry) {
         entries++;
         last = entry.number();
-        foldedAt = entries == 1 && entry.number() > 1 ? entry.time() : foldedAt;
-        entry.files().forEach(file -> names.add(file.name()));
+
         Stream.concat(entry.files().stream(), entry.rejectFiles().stream())
                 .forEach(file -> files.computeIfAbsent(file.partition(), partition -> new ArrayList<>())
                         .add(file));
         if (entry instanceof Entry.Commit commit) {
-            checkCounts(commit, commit.counts());
+            checkCounts(commit, commit.added());
             commit.ranges().forEach(this::add);
         } else if (entry instanceof Entry.Replay replay) {
             checkCounts(replay, replay.counts());
@@ -66,14 +59,6 @@ final class History implements Consumer<Entry> {
         while (last < ledger.state().head()) {
             accept(ledger.read(last + 1).orElseThrow());
         }
-    }
-
-    /** Whether ingestion published a file, and yet no entry names it, though one should. */
-    boolean lacks(Storage.Item file) {
-        return FileNames.epoch(file.name()).isPresent()
-                && file.modified().isAfter(foldedAt)
-                && FileNames.crc32c(file.name()).isPresent()
-                && !names.contains(file.name());
     }
 
     long entries() {

@@ -2,6 +2,7 @@ package dev.weir.ingest.audit;
 
 import dev.weir.catalog.kafka.Topics;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Range;
 import dev.weir.catalog.pipeline.KafkaSettings;
 import dev.weir.ingest.read.Sampler;
@@ -23,7 +24,7 @@ public record Recount(Topics kafka, KafkaSettings settings) {
             for (Range span : spans.values().stream().flatMap(List::stream).toList()) {
                 Topics.Topic topic = topics.get(span.topic());
                 if (topic != null
-                        && topic.id().equals(span.topicId())
+                        && Position.isSameTopic(topic.id(), span.topicId())
                         && span.from() >= earliest.getOrDefault(span.source(), Long.MAX_VALUE)
                         && span.to() <= ends.getOrDefault(span.source(), 0L)) {
                     LongAdder found = new LongAdder();

@@ -8,13 +8,19 @@ import java.util.List;
  * What verifying one table found.
  *
  * @param entries how many were read; older ones have been folded into a summary
+ * @param totals what became of the records when they were committed or replayed
+ * @param rows that the table holds, which differs from that total after accepted changes
+ * @param partitions that hold rows
+ * @param checkedPartitions those of them that were looked at
  * @param recounted how many records were counted again in Kafka
  */
 public record Verdict(
         String table,
         long entries,
         Counts totals,
+        long rows,
         long partitions,
+        long checkedPartitions,
         long inheritedFiles,
         long recounted,
         List<Gap> acceptedGaps,

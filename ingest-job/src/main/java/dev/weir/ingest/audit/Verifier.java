@@ -4,12 +4,11 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.catalog.Parallel;
+import dev.weir.catalog.Time;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Contents;
 import dev.weir.catalog.ledger.Counts;
-import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.SuccessMarker;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.partition.Partitioning;
@@ -19,16 +18,16 @@ import dev.weir.catalog.plan.Plans;
 import dev.weir.catalog.plan.RejectsExpiry;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.Marker;
+import dev.weir.catalog.table.PartitionAudit;
+import dev.weir.catalog.table.UnfinishedEntry;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.Holdings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,8 +46,7 @@ import java.util.stream.Stream;
 public final class Verifier {
     private static final int SECOND_LOOKS = 3;
 
-    /** How long the last entry may take to announce what it sealed. */
-    private static final Duration FINISHING = Duration.ofMinutes(5);
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
     /**
      * @param since only partitions changed after this are looked at; {@link Instant#MIN} for all that is on storage
@@ -64,38 +62,39 @@ public final class Verifier {
     private final ManagedTable table;
     private final Storage storage;
     private final Scope scope;
-    private final InstantSource clock;
+
     private final History history = new History();
     private final Ledger ledger;
-    private final Holdings holdings;
+    private final PartitionAudit audit;
+
+    /** The last entry that must be wholly finished. A running job may be at work on a later one. */
+    private long finished;
 
     /** Reads the ledger. */
-    Verifier(Destination destination, Scope scope, InstantSource clock) throws IOException {
+    Verifier(Destination destination, Scope scope) throws IOException {
         this.destination = destination;
         this.table = destination.table();
         this.storage = destination.storage();
         this.scope = scope;
-        this.clock = clock;
+
         this.ledger = Ledger.replay(storage, table.directory(), history);
-        this.holdings = new Holdings(destination, ledger);
+        this.audit = new PartitionAudit(destination.open(), ledger);
         if (ledger.state().head() == 0) {
-            throw WeirException.data("There is no ledger at "
-                    + table.directory().ledger() + ": Weir has not written this table, or `_weir` was deleted.");
+            destination.open().check(ledger);
+            throw WeirException.data(
+                    "There is no ledger at " + table.directory().ledger() + ": Weir has not written this table.");
         }
     }
 
     /** @param recount of what Kafka still holds, if that is wanted */
     public static Verdict verify(
-            Destination destination,
-            Scope scope,
-            Optional<Recount> recount,
-            ExecutorService threads,
-            InstantSource clock)
+            Destination destination, Scope scope, Optional<Recount> recount, ExecutorService threads, Time time)
             throws IOException {
         String name = destination.spec().name().toString();
         Verifier verifier;
         try {
-            verifier = new Verifier(destination, scope, clock);
+            verifier = new Verifier(destination, scope);
+            destination.open().check(verifier.ledger);
         } catch (WeirException broken) {
             if (broken.kind() != WeirException.Kind.DATA) {
                 throw broken;
@@ -107,18 +106,29 @@ public final class Verifier {
                     0,
                     0,
                     0,
+                    0,
+                    0,
                     List.of(),
                     List.of(new Finding(Finding.Kind.LEDGER, "", broken.getMessage())));
         }
+        verifier.awaitLastEntry(time);
+        // Taken now, as what a running job commits from here on is not checked.
+        TableState state = verifier.ledger.state();
+        Counts totals = state.totals();
+        long rows = state.rows();
+        List<Tally> filled = state.partitions().values().stream()
+                .filter(tally -> tally.rows() > 0)
+                .toList();
         List<Finding> findings = verifier.findings(threads);
         long recounted = recount.map(kafka -> kafka.count(verifier.history.spans(), findings))
                 .orElse(0L);
-        TableState state = verifier.ledger.state();
         return new Verdict(
                 name,
                 verifier.history.entries(),
-                state.totals(),
-                state.partitions().size(),
+                totals,
+                rows,
+                filled.size(),
+                filled.stream().filter(verifier::isInScope).count(),
                 state.outside().inherited().values().stream()
                         .mapToLong(Contents::files)
                         .sum(),
@@ -127,14 +137,25 @@ public final class Verifier {
                 findings);
     }
 
+    /** Gives whoever has just written the last entry the time to finish it. */
+    private void awaitLastEntry(Time time) throws IOException {
+        UnfinishedEntry last = new UnfinishedEntry(destination.open(), ledger);
+        while (last.isRecent(time.instant()) && last.describe().isPresent()) {
+            time.sleep(LOOK_EVERY);
+        }
+    }
+
     Ledger ledger() {
         return ledger;
     }
 
     List<Finding> findings(ExecutorService threads) throws IOException {
+        Optional<String> unfinished = new UnfinishedEntry(destination.open(), ledger).describe();
+        finished = ledger.state().head() - (unfinished.isPresent() ? 1 : 0);
         List<Check> checks = checks();
         List<List<Finding>> glances = Parallel.map(threads, checks, check -> check.make(false));
         List<Finding> findings = new ArrayList<>(history.findings());
+        unfinished.ifPresent(message -> findings.add(new Finding(Finding.Kind.UNFINISHED, "", message)));
         for (int i = 0; i < checks.size(); i++) {
             List<Finding> found = glances.get(i);
             for (int look = 0; look < SECOND_LOOKS && !found.isEmpty(); look++) {
@@ -150,13 +171,21 @@ public final class Verifier {
             }
             findings.addAll(isExpired(day) ? List.of() : found);
         }
+        if (findings.stream()
+                .anyMatch(finding ->
+                        finding.kind() == Finding.Kind.FILES || finding.kind() == Finding.Kind.REJECT_FILES)) {
+            try {
+                new LostEntries(destination.open()).search(ledger);
+            } catch (WeirException lost) {
+                findings.add(0, new Finding(Finding.Kind.LEDGER, "", lost.getMessage()));
+            }
+        }
         return findings;
     }
 
     /** A replay may delete a file between its being listed and read. */
     private List<Finding> rejects(String day) throws IOException {
-        FileCheck files =
-                new FileCheck(storage, table.rejectsLocation().resolve(day), day, holdings.examineRejects(day));
+        FileCheck files = new FileCheck(storage, table.rejectsLocation().resolve(day), day, audit.exactRejects(day));
         return files.difference(Finding.Kind.REJECT_FILES, history.filesOf(day))
                 .map(difference -> withDamage(List.of(difference), files))
                 .orElseGet(() -> files.damage(scope.isDeep() ? Instant.MIN : Instant.MAX, OptionalLong.empty()));
@@ -165,7 +194,9 @@ public final class Verifier {
     private List<Check> checks() throws IOException {
         TableState state = ledger.state();
         Partitioning partitioning = table.spec().partitioning();
-        Set<String> partitions = new TreeSet<>(changed(state.partitions()));
+        Set<String> partitions = new TreeSet<>(state.partitions().keySet());
+        partitions.removeIf(
+                partition -> !isInScope(requireNonNull(state.partitions().get(partition))));
         Map<String, Location> locations = destination
                 .metastore()
                 .filter(metastore -> metastore.table(table.name()).isPresent())
@@ -180,54 +211,31 @@ public final class Verifier {
                             isCareful && metastore.table(table.name()).isPresent()
                                     ? metastore.locations(table.name(), List.of(partition))
                                     : locations)));
-            if (!partitioning.isByTimeAlone()) {
-                checks.add(isCareful ->
-                        marker(partition, requireNonNull(state.partitions().get(partition))));
-            }
         }
-        for (LocalDateTime period : changed(state.periods())) {
-            partitioning
-                    .directory(period)
-                    .ifPresent(directory -> checks.add(isCareful ->
-                            marker(directory, requireNonNull(state.periods().get(period)))));
+        for (Marker marker : Marker.allOf(partitioning, state, this::isInScope)) {
+            checks.add(isCareful -> marker(isCareful ? marker.asOf(state) : marker));
         }
         if (scope.since().equals(Instant.MIN)) {
             partitions.addAll(state.outside().inherited().keySet());
             partitions.addAll(storage.partitionsBelow(table.location(), "").keySet());
         }
         partitions.forEach(partition ->
-                checks.add(isCareful -> isCareful ? examine(partition) : files(partition, holdings.glance(partition))));
+                checks.add(isCareful -> isCareful ? examine(partition) : files(partition, audit.quick(partition))));
         return checks;
     }
 
-    private <K> List<K> changed(Map<K, Tally> tallies) {
-        return tallies.entrySet().stream()
-                .filter(tally -> tally.getValue().changedAt().isAfter(scope.since()))
-                .map(Map.Entry::getKey)
-                .toList();
+    private boolean isInScope(Tally tally) {
+        return tally.changedAt().isAfter(scope.since());
     }
 
-    /** Says more of a difference: it may be damage, or a sign that the ledger has lost its last entries. */
+    /** Says more of a difference, which may be damage. */
     private List<Finding> examine(String partition) throws IOException {
-        Holdings.Holding holding = holdings.examine(partition);
+        PartitionAudit.Holding holding = audit.exact(partition);
         history.catchUp(ledger);
         List<Finding> found = files(partition, holding);
-        if (holding.surplus().equals(Contents.NONE)) {
-            return found;
-        }
-        return holding.found().stream()
-                .filter(history::lacks)
-                .findAny()
-                .map(
-                        file -> List.of(
-                                new Finding(
-                                        Finding.Kind.LEDGER,
-                                        "",
-                                        file.location() + " was committed by Weir, but no entry up to "
-                                                + ledger.state().head()
-                                                + " names it. The last entries are missing: restore them, or the job will store their records again.")))
-                .orElseGet(() -> withDamage(
-                        found, new FileCheck(storage, table.location().resolve(partition), partition, holding)));
+        return holding.differs()
+                ? withDamage(found, new FileCheck(storage, table.location().resolve(partition), partition, holding))
+                : found;
     }
 
     private static List<Finding> withDamage(List<Finding> difference, FileCheck files) {
@@ -235,7 +243,7 @@ public final class Verifier {
                 .toList();
     }
 
-    private List<Finding> files(String partition, Holdings.Holding holding) {
+    private List<Finding> files(String partition, PartitionAudit.Holding holding) {
         FileCheck files = new FileCheck(storage, table.location().resolve(partition), partition, holding);
         Optional<Finding> difference = files.difference(Finding.Kind.FILES, history.filesOf(partition));
         Optional<Tally> tally = Optional.ofNullable(ledger.state().partitions().get(partition));
@@ -259,20 +267,20 @@ public final class Verifier {
                 isAllCounted ? OptionalLong.of(tally.map(Tally::rows).orElse(0L)) : OptionalLong.empty());
     }
 
-    private List<Finding> marker(String directory, Tally tally) throws IOException {
-        Location place = table.location().resolve(directory);
-        Optional<SuccessMarker> marker = SuccessMarker.read(storage, place);
-        if (marker.equals(Optional.of(tally).filter(Tally::isSealed).map(SuccessMarker::of))
-                || isUnfinished(tally)
-                || ledger.state().outside().unmarked().contains(directory)) {
+    private List<Finding> marker(Marker marker) throws IOException {
+        Tally tally = marker.tally();
+        if (marker.isWritten(destination.open())
+                || tally.entry() > finished
+                || ledger.state().outside().unmarked().contains(marker.directory())) {
             return List.of();
         }
-        String says = marker.map(found -> " says " + found.rows() + " rows at revision " + found.revision())
+        String says = marker.read(destination.open())
+                .map(found -> " says " + found.rows() + " rows at revision " + found.revision())
                 .orElse(" is missing");
         return List.of(new Finding(
                 Finding.Kind.SUCCESS,
-                directory,
-                place.resolve(TableDirectory.SUCCESS) + says + ", but the ledger has "
+                marker.directory(),
+                marker.file(destination.open()) + says + ", but the ledger has "
                         + (tally.isSealed() ? tally.rows() + " rows at revision " + tally.revision() : "not sealed it")
                         + "."));
     }
@@ -281,9 +289,8 @@ public final class Verifier {
         Tally tally = requireNonNull(ledger.state().partitions().get(partition));
         Location home = table.location().resolve(partition);
         Location location = locations.get(partition);
-        boolean isDue = table.spec().commit().register() == TableSpec.Register.ON_SEAL
-                ? tally.isSealed() && !isUnfinished(tally)
-                : !isUnpublished(tally);
+        boolean isDue = tally.entry() <= finished
+                && (tally.isSealed() || table.spec().commit().register() != TableSpec.Register.ON_SEAL);
         if (home.equals(location)
                 || ledger.state().outside().dropped().contains(partition)
                 || (location == null && !isDue)
@@ -301,20 +308,6 @@ public final class Verifier {
                 location == null
                         ? "The metastore does not have " + what + ", so queries miss its " + tally.rows() + " rows."
                         : "The metastore has " + what + " at " + location + ", and not at " + home + "."));
-    }
-
-    private boolean isUnfinished(Tally tally) throws IOException {
-        Entry head = ledger.head().orElseThrow();
-        return isUnpublished(tally)
-                || (tally.entry() == head.number()
-                        && head.time().plus(FINISHING).isAfter(clock.instant()));
-    }
-
-    private boolean isUnpublished(Tally tally) throws IOException {
-        Entry head = ledger.head().orElseThrow();
-        return tally.entry() == head.number()
-                && !head.files().isEmpty()
-                && storage.exists(table.directory().staged(head.files().get(0).name()));
     }
 
     private List<String> rejectDays() throws IOException {

@@ -1,9 +1,11 @@
 package dev.weir.ingest.commit;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dev.weir.catalog.Notices;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Restatement;
 import dev.weir.catalog.ledger.Seal;
 import dev.weir.catalog.ledger.SuccessMarker;
@@ -14,8 +16,13 @@ import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.storage.Json;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.catalog.table.Marker;
+import dev.weir.catalog.table.OpenTable;
+import dev.weir.catalog.table.PartitionAudit;
 import java.io.IOException;
 import java.time.LocalDateTime;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +31,7 @@ import java.util.TreeSet;
 /** The {@code _SUCCESS} files that some commits call for, written as the table's state stands when they are made. */
 final class Announcement {
     private final Destination destination;
+    private final Ledger ledger;
     private final TableState state;
     private final Partitioning partitioning;
     private final Set<LocalDateTime> periods = new TreeSet<>();
@@ -32,9 +40,10 @@ final class Announcement {
 
     private final Set<String> withdrawn = new TreeSet<>();
 
-    Announcement(Destination destination, TableState state) {
+    Announcement(Destination destination, Ledger ledger) {
         this.destination = destination;
-        this.state = state;
+        this.ledger = ledger;
+        this.state = ledger.state();
         this.partitioning = destination.spec().partitioning();
     }
 
@@ -72,6 +81,11 @@ final class Announcement {
         }
     }
 
+    /** Adds the sealed partitions to which lost entries had brought rows. */
+    void include(Entry.Recover recover) {
+        recover.partitions().forEach(restated -> includeIfSealed(restated.partition()));
+    }
+
     private void includeIfSealed(String partition) {
         Tally tally = state.partitions().get(partition);
         if (tally != null && tally.isSealed()) {
@@ -98,24 +112,48 @@ final class Announcement {
                 destination.storage().delete(place.resolve(TableDirectory.SUCCESS));
             }
         }
-        if (!partitioning.isByTimeAlone()) {
-            for (String partition : partitions) {
-                mark(partition, requireNonNull(state.partitions().get(partition)));
-            }
-        }
-        for (LocalDateTime period : periods) {
-            Optional<String> directory = partitioning.directory(period);
-            if (directory.isPresent()) {
-                mark(directory.get(), requireNonNull(state.periods().get(period)));
+        for (Marker marker : Marker.of(partitioning, state, partitions, periods)) {
+            if (marker.isDue(state)) {
+                mark(marker);
             }
         }
         return !periods.isEmpty() || !partitions.isEmpty();
     }
 
-    private void mark(String directory, Tally tally) throws IOException {
-        Location marker = destination.table().location().resolve(directory).resolve(TableDirectory.SUCCESS);
-        if (!state.outside().unmarked().contains(directory)) {
-            destination.storage().put(marker, Json.write(SuccessMarker.of(tally)));
+    /** Writes a marker if the rows that it counts are there, and else takes the old one away. */
+    private void mark(Marker marker) throws IOException {
+        OpenTable table = destination.open();
+        Optional<String> damaged = new PartitionAudit(table, ledger).firstWithLostFiles(suspects(marker));
+        if (damaged.isEmpty()) {
+            table.storage().put(marker.file(table), Json.write(SuccessMarker.of(marker.tally())));
+        } else if (ledger.read(state.head() + 1).isEmpty()) {
+            // After a newer entry the files differ anyway, and the markers are made again.
+            table.storage().delete(marker.file(table));
+            Notices.warn(marker.file(table) + " is withheld, as files that Weir committed to "
+                    + table.table().location().resolve(damaged.get())
+                    + " are gone. Restore them or, if that is meant, run `weir accept` with --table "
+                    + table.spec().name() + ".");
         }
+    }
+
+    /**
+     * The partitions to list before a marker is written. A period may have hundreds, and late rows in every commit. So
+     * while its marker stands, one that has not changed is listed only if its directory is gone.
+     */
+    private Collection<String> suspects(Marker marker) throws IOException {
+        if (partitions.containsAll(marker.partitions())
+                || marker.read(destination.open()).isEmpty()) {
+            return marker.partitions();
+        }
+        Location root = destination.table().location();
+        Set<Location> present = new HashSet<>();
+        for (Location parent : marker.partitions().stream()
+                .map(partition -> root.resolve(partition).parent())
+                .collect(toSet())) {
+            destination.storage().list(parent).forEach(item -> present.add(item.location()));
+        }
+        return marker.partitions().stream()
+                .filter(partition -> partitions.contains(partition) || !present.contains(root.resolve(partition)))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.ingest.commit;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.WeirException;
+import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.Cursor;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
@@ -13,6 +14,7 @@ import dev.weir.catalog.ledger.Range;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.catalog.table.Ownership;
 import dev.weir.ingest.write.Delivery;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,10 +23,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one table's deliveries into ledger entries. There is one for each table, whatever the parallelism. */
 public final class Committer {
@@ -32,7 +36,7 @@ public final class Committer {
     private final Run run;
     private final InstantSource clock;
     private final Ledger ledger;
-    private final Publisher publisher;
+    private final LedgerWriter writer;
     private final Sealer sealer;
     private final List<Delivery> pending = new ArrayList<>();
 
@@ -40,8 +44,8 @@ public final class Committer {
         this.destination = destination;
         this.run = run;
         this.clock = clock;
-        this.ledger = destination.loadLedger();
-        this.publisher = new Publisher(destination, ledger);
+        this.ledger = Ledger.load(destination.storage(), destination.directory());
+        this.writer = new LedgerWriter(destination, ledger);
         this.sealer = new Sealer(destination.spec());
     }
 
@@ -56,6 +60,11 @@ public final class Committer {
 
     public boolean hasPending() {
         return !pending.isEmpty();
+    }
+
+    /** What the run has committed to the table, in all its attempts. */
+    public Counts committed() {
+        return ledger.state().statistics().ofRun();
     }
 
     /** The next offset to read in each Kafka partition of the table's topics. */
@@ -75,44 +84,37 @@ public final class Committer {
      * @throws EndOfRun if a newer run has the table
      */
     public Optional<Entry.Commit> commit(KafkaView kafka) throws IOException {
-        while (true) {
-            long epoch = catchUp();
-            if (pending.isEmpty() || !isSameTopics(kafka)) {
-                return Optional.empty();
-            }
-            Optional<Entry.Commit> entry = draft(epoch, kafka);
-            Optional<String> objection = entry.flatMap(commit -> Guard.objection(spec(), ledger.state(), commit));
-            if (objection.isPresent()) {
-                pause(objection.get());
-            } else if (entry.isEmpty() || ledger.append(entry.get())) {
-                pending.clear();
-                publisher.finishHead();
-                return entry;
-            }
-        }
-    }
-
-    /** The job starts again, so that its readers let go of the table, and then cannot open it. */
-    private void pause(String reason) throws IOException {
-        if (ledger.append(new Entry.Pause(ledger.state().head() + 1, clock.instant(), reason))) {
+        Optional<Entry> entry = writer.append(state -> decide(state, kafka));
+        if (entry.filter(Entry.Pause.class::isInstance).isPresent()) {
+            // The job starts again, so that its readers let go of the table, and then cannot open it.
             discard(delivery -> true);
             throw WeirException.data("Table " + spec().name() + " must pause.");
         }
+        if (entry.isPresent()) {
+            pending.clear();
+        }
+        return entry.map(Entry.Commit.class::cast);
     }
 
-    /** Learns the current epoch, and drops the deliveries of older ones: their offsets are being read again. */
-    private long catchUp() throws IOException {
-        ledger.catchUp();
-        Entry.Open opening = ledger.state()
-                .opening()
-                .orElseThrow(() -> FirstRun.ledgerIsGone(destination.table(), "this run has opened it"));
+    private Optional<Entry> decide(TableState state, KafkaView kafka) throws IOException {
+        Entry.Open opening = state.opening()
+                .orElseThrow(() -> new Ownership(destination.open()).ledgerIsGone("this run has opened it"));
         if (!opening.run().id().equals(run.id())) {
             discard(delivery -> true);
             throw EndOfRun.superseded(spec().name(), opening.run());
         }
+        // The offsets of an older epoch are being read again.
         discard(delivery -> delivery.epoch() != opening.number());
-        publisher.finishHead();
-        return opening.number();
+        if (pending.isEmpty() || !isSameTopics(kafka)) {
+            return Optional.empty();
+        }
+        Optional<Entry.Commit> commit = draft(opening.number(), kafka);
+        if (commit.isEmpty()) {
+            pending.clear();
+        }
+        return commit.map(drafted -> Guard.objection(spec(), state, drafted)
+                .<Entry>map(reason -> new Entry.Pause(drafted.number(), drafted.time(), reason))
+                .orElse(drafted));
     }
 
     private void discard(Predicate<Delivery> isVoid) throws IOException {
@@ -125,7 +127,7 @@ public final class Committer {
         pending.removeIf(isVoid);
     }
 
-    /** Where a topic is not, the deliveries wait: either Kafka's answer was stale, or the table is about to pause. */
+    /** Deliveries are held back while a topic's id differs from the ledger's: Kafka's answer was stale, or the table is about to pause. */
     private boolean isSameTopics(KafkaView kafka) {
         return ledger.state().opening().orElseThrow().positions().stream()
                 .allMatch(position -> kafka.has(position.topic(), position.topicId()));
@@ -176,7 +178,19 @@ public final class Committer {
                 verdict.seals(),
                 verdict.through(),
                 unknownKeys,
-                rejectReasons));
+                rejectReasons,
+                emptyColumns()));
+    }
+
+    /** The columns that are NULL in every pending row. Null if there are no rows. */
+    private @Nullable List<String> emptyColumns() {
+        return pending.stream()
+                .filter(delivery -> !delivery.files().isEmpty())
+                .map(Delivery::emptyColumns)
+                .filter(Objects::nonNull)
+                .reduce((first, second) ->
+                        first.stream().filter(second::contains).toList())
+                .orElse(null);
     }
 
     /** Records were counted as they were read, and rows as they were written. A difference must never be committed. */

@@ -94,7 +94,7 @@ public final class Committers {
         long start = System.nanoTime();
         List<Integer> files = Parallel.map(services.threads(), due(), committer -> {
             Optional<Entry.Commit> entry = committer.commit(kafka);
-            entry.ifPresent(commit -> monitor.committed(committer.spec().name(), commit));
+            entry.ifPresent(commit -> monitor.committed(committer.spec().name(), committer.committed(), commit.time()));
             return entry.map(commit ->
                             commit.files().size() + commit.rejectFiles().size())
                     .orElse(0);

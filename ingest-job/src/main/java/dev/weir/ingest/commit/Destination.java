@@ -6,6 +6,7 @@ import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.OpenTable;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -19,7 +20,11 @@ public record Destination(ManagedTable table, Storage storage, Optional<Metastor
         return table.directory();
     }
 
+    public OpenTable open() {
+        return new OpenTable(table, storage, metastore);
+    }
+
     public Ledger loadLedger() throws IOException {
-        return Ledger.load(storage, directory());
+        return open().loadLedger();
     }
 }

@@ -4,36 +4,28 @@ import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Contents;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.PartitionAudit;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 
-/** Makes sure that a table with no ledger really has no past that Weir would repeat or write over. */
+/** Makes sure that a table with no ledger holds nothing of another writer's that Weir would repeat or write over. */
 final class FirstRun {
     private FirstRun() {}
 
     static void check(Destination destination) throws IOException {
         ManagedTable table = destination.table();
         Storage storage = destination.storage();
-        Predicate<Storage.Item> isOurs = file -> FileNames.epoch(file.name()).isPresent();
-        for (Location root : List.of(table.location(), table.rejectsLocation())) {
-            Optional<Storage.Item> ours = findFile(storage, root, isOurs);
-            if (ours.isPresent()) {
-                throw ledgerIsGone(table, "Weir wrote " + ours.get().location());
-            }
-        }
         TableSpec spec = table.spec();
         new ExistingPartitions(destination).check();
         if (spec.start() == null
                 || (destination.metastore().isPresent() && spec.commit().register() == null)) {
-            Optional<Storage.Item> theirs = findFile(storage, table.location(), file -> true);
+            Optional<Storage.Item> theirs = findFile(storage, table.location());
             if (theirs.isPresent()) {
                 throw WeirException.usage(
                         "Table " + table.name() + " already holds another writer's data, such as "
@@ -51,31 +43,21 @@ final class FirstRun {
     static Map<String, Contents> inherited(Destination destination, Ledger ledger) throws IOException {
         new ExistingPartitions(destination).recordKeys();
         Map<String, Contents> inherited = new TreeMap<>();
-        Holdings holdings = new Holdings(destination, ledger);
+        PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
         for (String partition : destination
                 .storage()
                 .partitionsBelow(destination.table().location(), "")
                 .keySet()) {
-            inherited.put(partition, holdings.glance(partition).surplus());
+            inherited.put(partition, audit.quick(partition).surplus());
         }
         return inherited;
     }
 
-    static WeirException ledgerIsGone(ManagedTable table, String evidence) {
-        return WeirException.data("The ledger of table " + table.name() + " is gone from "
-                + table.directory().ledger() + ", yet "
-                + evidence
-                + ". Starting afresh would store its records twice. Restore _weir from a backup, or write a new"
-                + " table with another name and location.");
-    }
-
-    private static Optional<Storage.Item> findFile(Storage storage, Location directory, Predicate<Storage.Item> wanted)
-            throws IOException {
+    private static Optional<Storage.Item> findFile(Storage storage, Location directory) throws IOException {
         for (Storage.Item item : storage.list(directory)) {
             if (!item.isHidden()) {
-                Optional<Storage.Item> found = item.isDirectory()
-                        ? findFile(storage, item.location(), wanted)
-                        : Optional.of(item).filter(wanted);
+                Optional<Storage.Item> found =
+                        item.isDirectory() ? findFile(storage, item.location()) : Optional.of(item);
                 if (found.isPresent()) {
                     return found;
                 }

@@ -16,7 +16,7 @@ final class Guard {
 
     /** Why the table must pause rather than make this commit, if so. */
     static Optional<String> objection(TableSpec table, TableState state, Entry.Commit commit) {
-        Counts counts = commit.counts();
+        Counts counts = commit.added();
         Streak streak = state.streak().after(counts);
         if (!table.rejects().isGuarded() || counts.rejects() == 0 || !streak.isAlarming()) {
             return Optional.empty();

@@ -3,6 +3,7 @@ package dev.weir.ingest.commit;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.kafka.Topics;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.pipeline.Subscription;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,6 +37,6 @@ public record KafkaView(Instant time, Map<String, Topics.Topic> topics, Map<Kafk
     /** Whether a topic is still the one that has this id. */
     boolean has(String topic, String id) {
         Topics.Topic found = topics.get(topic);
-        return found != null && found.id().equals(id);
+        return found != null && Position.isSameTopic(found.id(), id);
     }
 }

@@ -2,10 +2,9 @@ package dev.weir.ingest.commit;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.pipeline.Input;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.formats.avro.SchemaRegistry;
@@ -14,6 +13,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Takes a table over for a run: finishes what the last writer left, and begins an epoch that voids all earlier ones. */
 public final class Opener {
@@ -23,14 +23,14 @@ public final class Opener {
     private final Destination destination;
     private final Topics topics;
     private final Run run;
-    private final Takeover takeover;
+    private final InstantSource clock;
     private final Optional<SchemaRegistry> registry;
 
     public Opener(Destination destination, Topics topics, Run run, InstantSource clock) {
         this.destination = destination;
         this.topics = topics;
         this.run = run;
-        this.takeover = new Takeover(destination, run, clock);
+        this.clock = clock;
         this.registry = spec().input() instanceof Input.Avro avro
                 ? Optional.ofNullable(avro.registry()).map(SchemaRegistry::new)
                 : Optional.empty();
@@ -40,9 +40,12 @@ public final class Opener {
         return destination.spec();
     }
 
-    /** Refuses a table that no run of this pipeline file could write. It writes nothing. */
-    public void check() throws IOException {
-        new StartingPositions(spec(), takeover.check().state(), topics).forNewTopics();
+    /** Refuses a table that no run of this pipeline file could write. It writes nothing. Returns warnings. */
+    public List<String> check() throws IOException {
+        StartingPositions start = new StartingPositions(
+                spec(), new Takeover(destination, run, clock).ledger().state(), topics);
+        start.forNewTopics();
+        return start.warning().stream().toList();
     }
 
     /**
@@ -50,20 +53,21 @@ public final class Opener {
      * @throws WeirException if the table cannot go on as things stand
      */
     public Epoch open() throws IOException {
-        while (true) {
-            Ledger ledger = takeover.prepare();
-            TableState state = ledger.state();
-            if (state.pause().isPresent()
-                    && state.opening().orElseThrow().run().id().equals(run.id())) {
-                throw WeirException.data(state.pause().get());
-            }
-            // While it is down the table waits here, and fails no other's writers.
-            registry.ifPresent(SchemaRegistry::check);
-            StartingPositions start = new StartingPositions(spec(), state, topics);
-            List<Position> positions = start.all();
-            if (takeover.open(ledger, positions, null)) {
-                return new Epoch(state.head(), positions, start.topics());
-            }
-        }
+        Takeover takeover = new Takeover(destination, run, clock);
+        Map<String, Topics.Topic> found = new TreeMap<>();
+        Entry.Open opening = takeover.append(state -> {
+                    if (state.pause().isPresent()
+                            && state.opening().orElseThrow().run().id().equals(run.id())) {
+                        throw WeirException.data(state.pause().get());
+                    }
+                    // While it is down the table waits here, and fails no other's writers.
+                    registry.ifPresent(SchemaRegistry::check);
+                    StartingPositions start = new StartingPositions(spec(), state, topics);
+                    found.clear();
+                    found.putAll(start.topics());
+                    return Optional.of(takeover.opening(start.all(), start.startInEffect(), null));
+                })
+                .orElseThrow();
+        return new Epoch(opening.number(), opening.positions(), found);
     }
 }

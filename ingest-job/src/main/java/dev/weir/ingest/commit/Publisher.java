@@ -7,6 +7,7 @@ import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
 import dev.weir.catalog.pipeline.TableSpec;
@@ -14,23 +15,23 @@ import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Plans;
 import dev.weir.catalog.storage.Location;
 import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.ManagedTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Does what a commit entry calls for: puts its files in place, tells the metastore, deletes the staged copies, and
+ * Does what an entry calls for: copies it to the {@link LedgerHead}, puts its files in place, tells the metastore, deletes the staged copies, and
  * announces seals. Any step may be done again, or by two processes at once. A file with no staged copy is published.
  */
-public final class Publisher {
+final class Publisher {
     private final Destination destination;
     private final ManagedTable table;
     private final Storage storage;
@@ -38,7 +39,7 @@ public final class Publisher {
     private final Plans plans;
     private long finished;
 
-    public Publisher(Destination destination, Ledger ledger) {
+    Publisher(Destination destination, Ledger ledger) {
         this.destination = destination;
         this.table = destination.table();
         this.storage = destination.storage();
@@ -47,15 +48,24 @@ public final class Publisher {
     }
 
     /** Finishes the ledger's last entry, which may read newer ones into it. */
-    public void finishHead() throws IOException {
+    void finishHead() throws IOException {
         if (finished == ledger.state().head()) {
             return;
         }
-        Announcement announcement = new Announcement(destination, ledger.state());
+        Announcement announcement = new Announcement(destination, ledger);
         do {
+            new LostEntries(destination.open()).check(ledger);
+            LedgerHead.write(storage, table.directory(), ledger);
             Entry head = ledger.head().orElseThrow();
-            publish(head.files(), table.definition(), mirrored(head.files()), this::isDueInMetastore);
-            publish(head.rejectFiles(), table.rejectsDefinition(), Map.of(), day -> true);
+            Map<String, Plan> mirrored = mirrored(head.files());
+            // All are in place before any leaves staging, and only then can compaction merge it.
+            List<DataFile> rows = place(head.files(), table.definition(), mirrored);
+            List<DataFile> rejects = place(head.rejectFiles(), table.rejectsDefinition(), Map.of());
+            register(rows, table.definition(), mirrored, this::isDueInMetastore);
+            register(rejects, table.rejectsDefinition(), Map.of(), day -> true);
+            storage.deleteAll(Stream.concat(rows.stream(), rejects.stream())
+                    .map(this::staged)
+                    .toList());
             withdraw(head.replayed());
             announcement.includeLate(head.files());
             if (head instanceof Entry.Commit commit) {
@@ -64,6 +74,8 @@ public final class Publisher {
                 announcement.include(insert);
             } else if (head instanceof Entry.Accept accept) {
                 announcement.include(accept);
+            } else if (head instanceof Entry.Recover recover) {
+                announcement.include(recover);
             }
             finished = ledger.state().head();
             // Had we slept while a successor went on, we would just have put an old _SUCCESS over a newer one.
@@ -93,13 +105,9 @@ public final class Publisher {
         return files.isEmpty() ? Map.of() : plans.mirrored(partitionsOf(files));
     }
 
-    private void publish(
-            List<DataFile> files, HiveTable target, Map<String, Plan> mirrored, Predicate<String> isDueInMetastore)
+    private void register(
+            List<DataFile> placed, HiveTable target, Map<String, Plan> mirrored, Predicate<String> isDueInMetastore)
             throws IOException {
-        if (files.isEmpty()) {
-            return;
-        }
-        List<DataFile> placed = place(files, target, mirrored);
         Set<String> partitions = partitionsOf(placed);
         if (!partitions.isEmpty() && destination.metastore().isPresent()) {
             Metastore metastore = destination.metastore().get();
@@ -120,7 +128,6 @@ public final class Publisher {
                 metastore.dropStatistics(target.name(), partitions);
             }
         }
-        storage.deleteAll(placed.stream().map(this::staged).toList());
     }
 
     /** Returns the files that were still staged. */
@@ -146,8 +153,7 @@ public final class Publisher {
 
     private void checkVisible(HiveTable target, String partition, Location location) throws IOException {
         Location home = target.location().resolve(partition);
-        Optional<String> detourOf = TableDirectory.planOfDetour(location);
-        if (!location.equals(home) && (detourOf.isEmpty() || !plans.answersFor(detourOf.get()))) {
+        if (!plans.showsRowsOf(home, location)) {
             throw WeirException.data("The metastore has "
                     + (partition.isEmpty() ? "" : "partition " + partition + " of ") + target.name() + " at " + location
                     + ", where queries would not see Weir's rows. Move its files to " + home

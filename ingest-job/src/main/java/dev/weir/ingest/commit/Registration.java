@@ -3,7 +3,6 @@ package dev.weir.ingest.commit;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.WeirException;
-import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.metastore.HiveTable;
@@ -20,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Keeps a table and its rejects in the metastore, and tied to their ledger. Without a metastore it does nothing. */
-final class Registration {
+public final class Registration {
     private final Destination destination;
     private final ManagedTable table;
 
@@ -29,9 +28,9 @@ final class Registration {
         this.table = destination.table();
     }
 
-    /** Refuses tables in the metastore that are not the ones that the pipeline file and the ledger describe. */
+    /** Refuses tables in the metastore that are not the ones that the pipeline file describes. */
     void check(TableState state) {
-        Optional<String> ledgerId = state.opening().map(Entry.Open::ledgerId);
+
         for (HiveTable wanted : definitions()) {
             find(wanted).ifPresent(existing -> {
                 existing.objectionToPlainFiles().ifPresent(objection -> {
@@ -39,12 +38,6 @@ final class Registration {
                             + " and plain files would corrupt it. Write a plain external table.");
                 });
                 compare(existing, wanted, state);
-                String recorded = existing.properties().get(HiveTable.LEDGER_ID);
-                if (recorded != null && !recorded.equals(ledgerId.orElse(null))) {
-                    throw FirstRun.ledgerIsGone(
-                            table,
-                            "the metastore says that " + existing.name() + " was written with ledger " + recorded);
-                }
             });
         }
     }
@@ -100,7 +93,7 @@ final class Registration {
     }
 
     /** Adds partitions at their homes, unless they are there. */
-    static void add(Metastore metastore, HiveTable table, Collection<String> partitions) {
+    public static void add(Metastore metastore, HiveTable table, Collection<String> partitions) {
         if (!partitions.isEmpty() && !partitions.contains("")) {
             metastore.addPartitions(
                     table.name(),

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.kafka.Gaps;
 import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.Cursor;
+import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.LastRecord;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.pipeline.Start;
@@ -17,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Where an epoch begins to read, and whether Kafka still has that. */
 final class StartingPositions {
@@ -44,12 +47,58 @@ final class StartingPositions {
             throw WeirException.data(obstacle);
         });
         Map<KafkaPartition, Long> fresh = forNewTopics();
-        // A known position keeps its topic's id, so a topic that is replaced just now is found out before any commit.
-        return Topics.partitionsOf(topics.values()).stream()
+        List<KafkaPartition> partitions = Topics.partitionsOf(topics.values());
+        Map<KafkaPartition, Long> earliest = kafka.offsets(partitions, Topics.Mark.EARLIEST);
+        return partitions.stream()
                 .map(partition -> Optional.ofNullable(state.cursors().get(partition))
-                        .map(Cursor::position)
+                        .map(cursor -> resume(cursor.position(), earliest.getOrDefault(partition, 0L)))
                         .orElseGet(() -> position(partition, fresh.getOrDefault(partition, 0L))))
                 .toList();
+    }
+
+    /** The {@code start} to record: the pipeline file's if a topic begins by it now, and else the one that last did. */
+    String startInEffect() {
+        Optional<String> recorded = state.opening().map(Entry.Open::start);
+        return recorded.isPresent()
+                        && Gaps.knownIds(table, state)
+                                .keySet()
+                                .containsAll(table.topics().names())
+                ? recorded.get()
+                : describe(table.start());
+    }
+
+    /** Says so if the pipeline file's {@code start} has been changed, and changes nothing. */
+    Optional<String> warning() {
+        return table.start() == null || startInEffect().equals(describe(table.start()))
+                ? Optional.empty()
+                : Optional.of(
+                        "The `start` of table " + table.name() + " has no effect. The table began at " + startInEffect()
+                                + ", and goes on from its ledger. To read from another place, write a new table.");
+    }
+
+    private static String describe(@Nullable Start start) {
+        if (start instanceof Start.At at) {
+            return at.time().toString();
+        }
+        if (start instanceof Start.Group group) {
+            return "the offsets of group " + group.id();
+        }
+        if (start instanceof Start.Offsets stated) {
+            return "the offsets " + new TreeMap<>(stated.offsets());
+        }
+        return start == Start.Edge.LATEST ? "latest" : "earliest";
+    }
+
+    /**
+     * A known position keeps its topic's id, so a topic that is replaced just now is found out before any commit. One from
+     * a broker that gave no ids takes the id that the topic has now. A last record that has expired can show no truncation.
+     */
+    private Position resume(Position known, long earliest) {
+        LastRecord last = known.lastRecord();
+        Position position = last != null && last.offset() < earliest ? known.at(known.offset()) : known;
+        return known.topicId().equals(Position.NO_TOPIC_ID)
+                ? position.withTopicId(requireNonNull(topics.get(known.topic())).id())
+                : position;
     }
 
     /** The offsets that {@code start} gives the topics that the ledger has never read. */

@@ -9,6 +9,9 @@ import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.storage.Staging;
+import dev.weir.catalog.table.LostEntries;
+import dev.weir.catalog.table.Neighbours;
+import dev.weir.catalog.table.Ownership;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -24,47 +27,69 @@ public final class Takeover {
     private final Run run;
     private final InstantSource clock;
     private final Registration registration;
+    private final Ownership ownership;
+    private final Ledger ledger;
+    private final LedgerWriter writer;
+    private long checkedHead;
 
-    public Takeover(Destination destination, Run run, InstantSource clock) {
+    /** Reads the ledger, and refuses a table that this run cannot write. It writes nothing. */
+    public Takeover(Destination destination, Run run, InstantSource clock) throws IOException {
         this.destination = destination;
         this.spec = destination.spec();
         this.run = run;
         this.clock = clock;
         this.registration = new Registration(destination);
-    }
-
-    /** Reads the ledger, and refuses a table that this run cannot write. It writes nothing. */
-    public Ledger check() throws IOException {
-        Ledger ledger = destination.loadLedger();
-        refuseIfSuperseded(ledger.state());
+        this.ownership = new Ownership(destination.open());
+        this.ledger = Ledger.load(destination.storage(), destination.directory());
+        this.writer = new LedgerWriter(destination, ledger);
         try {
-            check(ledger.state());
+            check();
         } catch (WeirException refusal) {
-            // Another copy's first run, begun just now, looks like a table that has lost its ledger.
+            // The files of another copy's first run, begun just now, look like another writer's.
             if (ledger.state().head() > 0 || !ledger.catchUp()) {
                 throw refusal;
             }
-            check(ledger.state());
+            check();
         }
+    }
+
+    public Ledger ledger() {
         return ledger;
     }
 
-    /** Checks, creates the table if need be, and finishes what the last writer left. */
-    public Ledger prepare() throws IOException {
-        Ledger ledger = check();
-        registration.createTables();
-        new Publisher(destination, ledger).finishHead();
-        refuseIfSuperseded(ledger.state());
-        return ledger;
+    public LedgerWriter writer() {
+        return writer;
     }
 
     /**
-     * Begins an epoch, and sweeps what earlier ones left in staging.
-     *
-     * @param stagedFrom see {@link Entry.Open}
-     * @return false if another has written the ledger since it was prepared
+     * Creates the table if need be, finishes what the last writer left, and appends the entry that is decided on. Where
+     * that is an {@link #opening}, it then sweeps what earlier epochs left in staging.
      */
-    public boolean open(Ledger ledger, List<Position> positions, @Nullable Long stagedFrom) throws IOException {
+    public <E extends Entry> Optional<E> append(LedgerWriter.Decision<E> decision) throws IOException {
+        registration.createTables();
+        Optional<E> entry = writer.append(state -> {
+            // Only an opening changes what was checked.
+            while (state.opening().filter(last -> last.number() > checkedHead).isPresent()) {
+                check();
+                writer.settle();
+            }
+            return decision.on(state);
+        });
+        if (entry.orElse(null) instanceof Entry.Open opening) {
+            registration.claim(opening.ledgerId(), ledger.state());
+            new Staging(destination.storage(), destination.directory())
+                    .sweepBefore(opening.firstLiveEpoch(), clock.instant());
+        }
+        return entry;
+    }
+
+    /**
+     * The entry that begins an epoch. Call it from within {@link #append}.
+     *
+     * @param start see {@link Entry.Open}, for {@code stagedFrom} too
+     */
+    public Entry.Open opening(List<Position> positions, @Nullable String start, @Nullable Long stagedFrom)
+            throws IOException {
         TableState state = ledger.state();
         // Before the entry, so that a crash halfway leaves it to be done again.
         if (destination.metastore().isPresent()
@@ -74,27 +99,33 @@ public final class Takeover {
                         .isPresent()) {
             Widening.widen(destination, destination.metastore().get());
         }
-        String ledgerId = state.opening().map(Entry.Open::ledgerId).orElseGet(() -> UUID.randomUUID()
-                .toString());
-        Entry.Open entry = new Entry.Open(
+        List<String> identified = positions.stream()
+                .filter(position -> Optional.ofNullable(state.cursors().get(position.source()))
+                        .filter(known -> !known.position().topicId().equals(position.topicId()))
+                        .isPresent())
+                .map(Position::topic)
+                .distinct()
+                .toList();
+        return new Entry.Open(
                 state.head() + 1,
                 clock.instant(),
-                ledgerId,
+                state.opening().map(Entry.Open::ledgerId).orElseGet(() -> UUID.randomUUID()
+                        .toString()),
                 run,
                 Layout.of(spec),
                 positions,
                 state.head() == 0 ? FirstRun.inherited(destination, ledger) : Map.of(),
-                stagedFrom);
-        if (!ledger.append(entry)) {
-            return false;
-        }
-        registration.claim(ledgerId, state);
-        new Staging(destination.storage(), destination.directory())
-                .sweepBefore(entry.firstLiveEpoch(), clock.instant());
-        return true;
+                stagedFrom,
+                ownership.nameToRecord().orElse(null),
+                start,
+                identified.isEmpty() ? null : identified);
     }
 
-    private void check(TableState state) throws IOException {
+    private void check() throws IOException {
+        ownership.check(ledger);
+        new LostEntries(destination.open()).checkBeforeWriting(ledger);
+        TableState state = ledger.state();
+        refuseIfSuperseded(state);
         Optional<Entry.Open> opening = state.opening();
         if (opening.filter(last -> (last.stagedFrom() != null) != spec.isWrittenBySql())
                 .isPresent()) {
@@ -107,8 +138,12 @@ public final class Takeover {
         }
         registration.check(state);
         if (opening.isEmpty()) {
+            new Neighbours(destination.open()).check();
             FirstRun.check(destination);
+        } else {
+            ownership.checkProperties(state);
         }
+        checkedHead = state.head();
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.kafka.Gaps;
+import dev.weir.catalog.kafka.KafkaClients;
 import dev.weir.catalog.kafka.Topics;
 import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.Run;
@@ -20,7 +21,6 @@ import dev.weir.ingest.commit.Opener;
 import dev.weir.ingest.read.Sampler;
 import dev.weir.ingest.write.Trial;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes every check that it can: one that fails leaves out only those that need it. */
@@ -54,6 +54,7 @@ public final class Doctor {
         Doctor doctor = new Doctor(pipeline, services);
         TableSpec first = pipeline.tables().get(0);
         List<TableSpec> streamed = pipeline.streamed().tables();
+        KafkaClients.unknownProperties(pipeline.kafka()).forEach(warning -> doctor.warn("Kafka", warning));
         boolean hasKafka = !streamed.isEmpty()
                 && doctor.check("Kafka", () -> {
                     services.topics().describe(streamed.get(0).topics());
@@ -81,7 +82,13 @@ public final class Doctor {
 
     private Optional<TableState> examineTable(TableSpec table, boolean hasKafka) {
         String name = table.name().toString();
-        Optional<ManagedTable> located = ManagedTable.find(table, services.metastore());
+        Optional<ManagedTable> located;
+        try {
+            located = ManagedTable.find(table, services.metastore());
+        } catch (WeirException failure) {
+            found.add(new Diagnosis(Diagnosis.Level.FAIL, name, failure.getMessage()));
+            return Optional.empty();
+        }
         if (located.isEmpty()) {
             found.add(
                     new Diagnosis(
@@ -105,7 +112,8 @@ public final class Doctor {
                                 services.topics(),
                                 Run.startingAt(Instant.now()),
                                 InstantSource.system())
-                        .check();
+                        .check()
+                        .forEach(warning -> warn(name, warning));
                 Gaps.pause(table, requireNonNull(state.get()), services.topics())
                         .ifPresent(obstacle -> {
                             throw WeirException.data("It is paused. " + obstacle);
@@ -175,18 +183,17 @@ public final class Doctor {
                             + " could not be read. Allow DescribeConfigs on it to have that checked.");
             return;
         }
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> oldest = new ArrayList<>();
+        LongAccumulator oldest = new LongAccumulator(Math::min, System.currentTimeMillis());
         services.topics()
                 .offsets(topic.partitions(), Topics.Mark.LAST_STABLE)
                 .forEach((partition, end) -> Optional.ofNullable(state.cursors().get(partition))
                         .map(cursor -> cursor.position().offset())
-                        .ifPresent(next -> sampler.read(partition, next, Math.min(end, next + 10), oldest::add)));
-        Duration age = Duration.between(
-                Instant.ofEpochMilli(oldest.stream()
-                        .mapToLong(ConsumerRecord::timestamp)
-                        .min()
-                        .orElse(System.currentTimeMillis())),
-                Instant.now());
+                        .ifPresent(next -> sampler.read(
+                                partition,
+                                next,
+                                Math.min(end, next + 10),
+                                record -> oldest.accumulate(record.timestamp()))));
+        Duration age = Duration.between(Instant.ofEpochMilli(oldest.get()), Instant.now());
         if (!retention.isNegative() && age.compareTo(retention.dividedBy(2)) > 0) {
             warn(
                     name,

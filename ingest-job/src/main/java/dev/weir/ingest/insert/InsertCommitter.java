@@ -12,7 +12,7 @@ import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.EndOfRun;
-import dev.weir.ingest.commit.Publisher;
+import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.commit.Takeover;
 import dev.weir.ingest.write.Delivery;
 import java.io.IOException;
@@ -38,10 +38,9 @@ public final class InsertCommitter {
     private final List<Delivery> delivered = new ArrayList<>();
     private final NavigableMap<Long, Batch> pending = new TreeMap<>();
     private final Map<String, Instant> firstSeen = new TreeMap<>();
-    private final Ledger ledger;
-    private final Publisher publisher;
+    private final LedgerWriter writer;
     private final Entry.Open opening;
-    private Optional<LastBatch> last;
+    private Optional<LastBatch> last = Optional.empty();
 
     /**
      * Commits what was restored, and only then opens an epoch, which sweeps staging.
@@ -61,10 +60,9 @@ public final class InsertCommitter {
         this.terms = terms;
         this.clock = clock;
         restored.ifPresent(saved -> firstSeen.putAll(saved.firstSeen()));
-        this.ledger = takeOver(restored, writersEpoch);
-        this.publisher = new Publisher(destination, ledger);
-        this.opening = ledger.state().opening().orElseThrow();
-        this.last = ledger.state().lastBatch();
+        Takeover takeover = new Takeover(destination, run, clock);
+        this.writer = takeover.writer();
+        this.opening = takeOver(takeover, restored, writersEpoch);
     }
 
     /**
@@ -105,55 +103,56 @@ public final class InsertCommitter {
         }
     }
 
-    private Ledger takeOver(Optional<Saved> restored, long writersEpoch) throws IOException {
-        Takeover takeover = new Takeover(destination, run, clock);
+    private Entry.Open takeOver(Takeover takeover, Optional<Saved> restored, long writersEpoch) throws IOException {
         while (true) {
-            Ledger prepared = takeover.prepare();
-            prepared.state()
-                    .opening()
-                    .filter(other -> other.firstLiveEpoch() > writersEpoch)
-                    .ifPresent(newer -> {
-                        throw EndOfRun.superseded(destination.spec().name(), newer.run());
-                    });
-            List<Batch> due;
-            try {
-                due = new Resumption(destination, prepared.state(), terms).due(restored);
-            } catch (WeirException refusal) {
-                // An earlier attempt may have just published the files that seem to be gone.
-                if (prepared.catchUp()) {
-                    continue;
-                }
-                throw refusal;
-            }
-            if (!due.isEmpty()) {
-                prepared.append(draft(prepared.state(), due.get(0)).orElseThrow());
-            } else if (takeover.open(prepared, List.of(), writersEpoch)) {
-                return prepared;
+            if (takeover.append(state -> resume(takeover, restored, writersEpoch))
+                            .orElse(null)
+                    instanceof Entry.Open opened) {
+                return opened;
             }
         }
     }
 
-    private void commit(Batch batch) throws IOException {
-        while (true) {
-            ledger.catchUp();
-            publisher.finishHead();
-            refuseIfReplaced();
-            Optional<Entry.Insert> entry = draft(ledger.state(), batch);
-            if (entry.isEmpty() || ledger.append(entry.get())) {
-                last = ledger.state().lastBatch();
-                publisher.finishHead();
-                return;
+    /** The next restored batch or, when none is left, the opening. Nothing if the ledger must be looked at again. */
+    private Optional<Entry> resume(Takeover takeover, Optional<Saved> restored, long writersEpoch) throws IOException {
+        TableState state = takeover.ledger().state();
+        state.opening().filter(other -> other.firstLiveEpoch() > writersEpoch).ifPresent(newer -> {
+            throw EndOfRun.superseded(destination.spec().name(), newer.run());
+        });
+        List<Batch> due;
+        try {
+            due = new Resumption(destination, state, terms).due(restored);
+        } catch (WeirException refusal) {
+            // An earlier attempt may have just published the files that seem to be gone.
+            if (takeover.ledger().catchUp()) {
+                return Optional.empty();
             }
+            throw refusal;
+        }
+        last = state.lastBatch();
+        return Optional.of(
+                due.isEmpty()
+                        ? takeover.opening(List.of(), null, writersEpoch)
+                        : draft(state, due.get(0)).orElseThrow());
+    }
+
+    private void commit(Batch batch) throws IOException {
+        Optional<Entry.Insert> entry = writer.append(state -> {
+            refuseIfReplaced(state);
+            return draft(state, batch);
+        });
+        if (batch.matters()) {
+            last = Optional.of(new LastBatch(batch.id(), entry.orElseThrow().number(), batch.isFinal()));
         }
     }
 
     /** Another attempt shows itself by its opening or, before that, by committing what it restored. */
-    private void refuseIfReplaced() {
-        Entry.Open current = ledger.state().opening().orElseThrow();
+    private void refuseIfReplaced(TableState state) {
+        Entry.Open current = state.opening().orElseThrow();
         if (!current.run().id().equals(run.id())) {
             throw EndOfRun.superseded(destination.spec().name(), current.run());
         }
-        if (current.number() != opening.number() || !ledger.state().lastBatch().equals(last)) {
+        if (current.number() != opening.number() || !state.lastBatch().equals(last)) {
             throw WeirException.unavailable(
                     "Another attempt has written table " + destination.spec().name() + ".", null);
         }

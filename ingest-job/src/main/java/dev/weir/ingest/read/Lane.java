@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -61,7 +62,9 @@ final class Lane implements AutoCloseable {
         added.values().removeIf(Reading::isDone);
         readings.putAll(added);
         consumer.assign(readings.keySet());
-        added.forEach((partition, reading) -> consumer.seek(partition, reading.next));
+        assignment.positions().stream()
+                .filter(start -> added.containsKey(KafkaClients.theirs(start.source())))
+                .forEach(start -> KafkaClients.seek(consumer, start));
     }
 
     void drop(String table) {
@@ -81,8 +84,14 @@ final class Lane implements AutoCloseable {
     /** Adds to {@code out} a message for each partition that has moved, and returns the bytes that were decompressed. */
     long poll(Duration patience, List<Feed> out) {
         ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(patience);
+        Map<TopicPartition, Long> truncated = new HashMap<>();
         readings.forEach((partition, reading) -> {
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = polled.records(partition);
+            if (!records.isEmpty() && records.get(0).offset() < reading.next) {
+                // There was no record at that offset when it was passed before.
+                truncated.put(partition, reading.next);
+                return;
+            }
             long next = records.isEmpty()
                     ? reading.next
                     : records.get(records.size() - 1).offset() + 1;
@@ -99,6 +108,9 @@ final class Lane implements AutoCloseable {
             }
         });
         dropIf(Reading::isDone);
+        if (!truncated.isEmpty()) {
+            throw new OffsetOutOfRangeException(truncated);
+        }
         return consumer.polledBytes();
     }
 

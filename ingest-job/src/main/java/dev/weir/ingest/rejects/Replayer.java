@@ -9,13 +9,15 @@ import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Layout;
 import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.plan.RejectsExpiry;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Storage;
+import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.PartitionAudit;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.Holdings;
-import dev.weir.ingest.commit.Publisher;
+import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.write.Budget;
 import dev.weir.ingest.write.Delivery;
 import dev.weir.ingest.write.RecordWriter;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
@@ -48,7 +51,7 @@ public final class Replayer {
     private final Destination destination;
     private final InstantSource clock;
     private final Ledger ledger;
-    private final Publisher publisher;
+    private final LedgerWriter ledgerWriter;
     private final Trial trial;
     private Counts counts = Counts.NONE;
 
@@ -57,7 +60,7 @@ public final class Replayer {
         this.destination = rejects.destination();
         this.clock = clock;
         this.ledger = destination.loadLedger();
-        this.publisher = new Publisher(destination, ledger);
+        this.ledgerWriter = new LedgerWriter(destination, ledger);
         this.trial = new Trial(destination.spec());
     }
 
@@ -71,6 +74,7 @@ public final class Replayer {
     }
 
     public Result replay() throws IOException {
+        new LostEntries(destination.open()).checkBeforeWriting(ledger);
         settle();
         for (String day : rejects.days()) {
             List<Storage.Item> group = new ArrayList<>();
@@ -90,7 +94,7 @@ public final class Replayer {
 
     /** A file that came back from a backup may have been replayed before. */
     private List<Storage.Item> vouchedFor(String day) throws IOException {
-        Holdings.Holding holding = new Holdings(destination, ledger).examineRejects(day);
+        PartitionAudit.Holding holding = new PartitionAudit(destination.open(), ledger).exactRejects(day);
         if (!holding.surplus().equals(Contents.NONE)
                 && !RejectsExpiry.read(destination.storage(), destination.directory())
                         .before()
@@ -176,18 +180,18 @@ public final class Replayer {
 
     /** False if a new epoch may have swept what was staged, or another has replayed one of the files. */
     private boolean commit(Entry.Replay draft, long epoch, List<Storage.Item> files) throws IOException {
-        while (settle() == epoch && isThere(files)) {
-            if (ledger.append(new Entry.Replay(
-                    ledger.state().head() + 1,
-                    clock.instant(),
-                    draft.replayed(),
-                    draft.counts(),
-                    draft.files(),
-                    draft.rejectFiles()))) {
-                counts = counts.plus(draft.counts());
-                publisher.finishHead();
-                return true;
-            }
+        Optional<Entry.Replay> entry = ledgerWriter.append(state -> epochOf(state) == epoch && isThere(files)
+                ? Optional.of(new Entry.Replay(
+                        state.head() + 1,
+                        clock.instant(),
+                        draft.replayed(),
+                        draft.counts(),
+                        draft.files(),
+                        draft.rejectFiles()))
+                : Optional.empty());
+        if (entry.isPresent()) {
+            counts = counts.plus(draft.counts());
+            return true;
         }
         destination
                 .storage()
@@ -199,9 +203,13 @@ public final class Replayer {
 
     /** Catches up, finishes the last entry, and returns the epoch. */
     private long settle() throws IOException {
-        ledger.catchUp();
-        Entry.Open opening = ledger.state()
-                .opening()
+        // Checked first too, as an entry is finished by the pipeline file's partitions.
+        epochOf(ledger.state());
+        return epochOf(ledgerWriter.settle());
+    }
+
+    private long epochOf(TableState state) {
+        Entry.Open opening = state.opening()
                 .orElseThrow(() -> WeirException.data(
                         "Table " + destination.spec().name() + " has no ledger, so it has no rejects to replay."));
         if (!opening.layout().equals(Layout.of(destination.spec()))) {
@@ -209,8 +217,7 @@ public final class Replayer {
                     "The columns or partitions of table " + destination.spec().name()
                             + " in the pipeline file are not those that the job last started with. Start `weir ingest` with this file first.");
         }
-        publisher.finishHead();
-        return ledger.state().opening().orElseThrow().number();
+        return opening.number();
     }
 
     private boolean isThere(List<Storage.Item> files) throws IOException {

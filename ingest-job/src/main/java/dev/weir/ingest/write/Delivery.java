@@ -4,8 +4,12 @@ import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Range;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One writer's work on one table since its last delivery: closed files in staging, and the offsets that made them. */
+/** One writer's work on one table since its last delivery: closed files in staging, and the offsets that made them.
+ *
+ * @param emptyColumns those that are NULL in all of its rows; null where that is not tracked
+ */
 public record Delivery(
         String table,
         long epoch,
@@ -13,4 +17,20 @@ public record Delivery(
         List<DataFile> files,
         List<DataFile> rejectFiles,
         Map<String, Long> unknownKeys,
-        Map<String, Long> rejectReasons) {}
+        Map<String, Long> rejectReasons,
+        @Nullable List<String> emptyColumns) {
+    public Delivery(
+            String table,
+            long epoch,
+            List<Range> ranges,
+            List<DataFile> files,
+            List<DataFile> rejectFiles,
+            Map<String, Long> unknownKeys,
+            Map<String, Long> rejectReasons) {
+        this(table, epoch, ranges, files, rejectFiles, unknownKeys, rejectReasons, null);
+    }
+
+    Delivery withEmptyColumns(List<String> columns) {
+        return new Delivery(table, epoch, ranges, files, rejectFiles, unknownKeys, rejectReasons, columns);
+    }
+}

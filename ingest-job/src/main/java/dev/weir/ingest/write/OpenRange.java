@@ -1,9 +1,14 @@
 package dev.weir.ingest.write;
 
 import dev.weir.catalog.ledger.Counts;
+import dev.weir.catalog.ledger.LastRecord;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Range;
+import dev.weir.ingest.read.Feed;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** What has become of one Kafka partition's records since the last delivery. */
 final class OpenRange {
@@ -14,6 +19,7 @@ final class OpenRange {
     private long rejects;
     private long skips;
     private long progressMillis = Router.NO_TIME;
+    private @Nullable LastRecord lastRecord;
 
     OpenRange(Position start) {
         this.start = start;
@@ -39,8 +45,15 @@ final class OpenRange {
         return rows;
     }
 
-    void advanceTo(long next) {
-        to = next;
+    void advancePast(Feed.Records read) {
+        to = read.next();
+        if (!read.records().isEmpty()) {
+            ConsumerRecord<ByteBuffer, ByteBuffer> last =
+                    read.records().get(read.records().size() - 1);
+            lastRecord = last.leaderEpoch()
+                    .map(epoch -> new LastRecord(last.offset(), epoch))
+                    .orElse(null);
+        }
     }
 
     /** Ends the range, and begins the next where it ended. */
@@ -52,7 +65,9 @@ final class OpenRange {
                 from,
                 to,
                 new Counts(rows + rejects + skips, rows, rejects, skips),
-                progressMillis == Router.NO_TIME ? null : Instant.ofEpochMilli(progressMillis));
+                progressMillis == Router.NO_TIME ? null : Instant.ofEpochMilli(progressMillis),
+                lastRecord);
+        lastRecord = null;
         from = to;
         rows = 0;
         rejects = 0;

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -55,15 +56,19 @@ final class TableWriter {
                 case FILTERED -> range.countSkip(writer.progressMillis());
             }
         }
-        range.advanceTo(records.next());
+        range.advancePast(records);
         return range.rows() - rowsBefore;
     }
 
     Delivery deliver() throws IOException {
-        return writer.deliver(
+        Delivery delivery = writer.deliver(
                 spec.name().toString(),
                 epoch,
                 ranges.values().stream().map(OpenRange::take).toList());
+        Set<String> filled = writer.takeFilledColumns();
+        return delivery.withEmptyColumns(spec.expectedColumns().stream()
+                .filter(column -> !filled.contains(column))
+                .toList());
     }
 
     void discard() {

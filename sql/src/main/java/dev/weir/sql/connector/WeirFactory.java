@@ -61,7 +61,7 @@ public final class WeirFactory implements DynamicTableSinkFactory {
             Sink sink = describe(context);
             sink.terms(context.getClassLoader());
             try (Sink.Connection connection = sink.connect()) {
-                Ledger ledger = new Takeover(connection.destination(), sink.run(), InstantSource.system()).check();
+                Ledger ledger = new Takeover(connection.destination(), sink.run(), InstantSource.system()).ledger();
                 Staging.checkPutIfAbsent(
                         connection.destination().storage(),
                         connection.destination().directory());

@@ -1,4 +1,4 @@
-package dev.weir.compaction;
+package dev.weir.catalog;
 
 import java.io.IOException;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.weir.ingest.commit;
+package dev.weir.catalog.table;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +13,7 @@ import dev.weir.catalog.storage.Staging;
 import dev.weir.catalog.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,34 +21,37 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Sets the files that a partition has beside those that the ledger and its compactions say it should have. */
-public final class Holdings {
+public final class PartitionAudit {
     /** @param found without the files that a commit or a compaction is just now adding or removing */
     public record Holding(Contents expected, List<Storage.Item> found, Optional<Plan> plan) {
         public Contents surplus() {
             return Contents.of(found).minus(expected);
         }
+
+        public boolean differs() {
+            return !surplus().equals(Contents.NONE);
+        }
     }
 
-    private final Destination destination;
+    private final OpenTable open;
     private final Storage storage;
     private final Ledger ledger;
     private final Plans plans;
 
-    public Holdings(Destination destination, Ledger ledger) {
-        this.destination = destination;
-        this.storage = destination.storage();
+    public PartitionAudit(OpenTable open, Ledger ledger) {
+        this.open = open;
+        this.storage = open.storage();
         this.ledger = ledger;
-        this.plans = new Plans(storage, destination.directory());
+        this.plans = new Plans(storage, open.directory());
     }
 
     /** By the ledger as it was last read, so a commit since then looks like a difference. Safe from several threads. */
-    public Holding glance(String partition) throws IOException {
+    public Holding quick(String partition) throws IOException {
         while (true) {
             Optional<Plan> plan = plans.latest(partition);
-            List<Storage.Item> files =
-                    storage.dataFiles(destination.table().location().resolve(partition));
+            List<Storage.Item> files = storage.dataFiles(open.table().location().resolve(partition));
             if (plans.latest(partition).map(Plan::step).equals(plan.map(Plan::step))) {
-                Set<String> passing = plan.map(Holdings::passing).orElse(Set.of());
+                Set<String> passing = plan.map(PartitionAudit::passing).orElse(Set.of());
                 return new Holding(
                         ledger.state()
                                 .contents(partition)
@@ -59,23 +63,53 @@ public final class Holdings {
     }
 
     /** Right while the jobs run. It reads new entries into the ledger. */
-    public Holding examine(String partition) throws IOException {
+    public Holding exact(String partition) throws IOException {
         List<DataFile> unsettled = staged(Entry::files);
         long head = ledger.state().head();
-        Holding glance = glance(partition);
+        Holding glance = quick(partition);
         // Entries that came meanwhile are in no expectation yet, so their files are only left out of what was found.
         List<DataFile> newer = since(head, Entry::files);
         return settle(glance, partition, unsettled, newer);
     }
 
-    /** The same for a partition of the rejects table, which is never compacted. */
-    public Holding examineRejects(String day) throws IOException {
+    /**
+     * Whether files whose rows the ledger counts are gone. Files that another writer has added are no loss. Once others'
+     * files have been inherited or merged, the digests cannot tell whose is missing, and a partition that has only grown passes.
+     */
+    public boolean hasLostFiles(String partition, Holding holding) {
+        Contents inherited = ledger.state().outside().inherited().getOrDefault(partition, Contents.NONE);
+        Contents ours = Contents.of(holding.found().stream()
+                .filter(file -> FileNames.crc32c(file.name()).isPresent())
+                .toList());
+        if (!holding.differs() || ours.equals(holding.expected().minus(inherited))) {
+            return false;
+        }
+        boolean mayBeMixed = holding.plan().isPresent() || !inherited.equals(Contents.NONE);
+        Contents surplus = holding.surplus();
+        return !(mayBeMixed && ours.files() > 0 && surplus.files() > 0 && surplus.bytes() > 0);
+    }
+
+    /** The first of some partitions that has lost files, by the ledger as it was last read. */
+    public Optional<String> firstWithLostFiles(Collection<String> partitions) throws IOException {
+        for (String partition : partitions) {
+            // One listing settles it for a partition that has never been compacted.
+            Contents found =
+                    Contents.of(storage.dataFiles(open.table().location().resolve(partition)));
+            if (!found.equals(ledger.state().contents(partition)) && hasLostFiles(partition, quick(partition))) {
+                return Optional.of(partition);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** As {@link #exact}, for a partition of the rejects table, which is never compacted. */
+    public Holding exactRejects(String day) throws IOException {
         List<DataFile> unsettled = new ArrayList<>(staged(Entry::rejectFiles));
         List<DataFile> leaving = ledger.head().map(Entry::replayed).orElse(List.of());
         long head = ledger.state().head();
         Holding glance = new Holding(
                 ledger.state().rejectDays().getOrDefault(day, Contents.NONE),
-                storage.dataFiles(destination.table().rejectsLocation().resolve(day)),
+                storage.dataFiles(open.table().rejectsLocation().resolve(day)),
                 Optional.empty());
         // A newer replay's files are still expected, unless they are as new, and may or may not have been found.
         List<DataFile> replayed = since(head, Entry::replayed);
@@ -94,7 +128,7 @@ public final class Holdings {
     /** Catches up, and returns those files of the last entry that may not be in their place yet. */
     private List<DataFile> staged(Function<Entry, List<DataFile>> filesOf) throws IOException {
         ledger.catchUp();
-        Set<String> stems = new Staging(storage, destination.directory()).stems();
+        Set<String> stems = new Staging(storage, open.directory()).stems();
         return ledger.head().map(filesOf).orElse(List.of()).stream()
                 .filter(file -> stems.contains(FileNames.stem(file.name())))
                 .toList();

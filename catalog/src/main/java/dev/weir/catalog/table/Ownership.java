@@ -1,0 +1,199 @@
+package dev.weir.catalog.table;
+
+import static java.util.Comparator.comparing;
+
+import dev.weir.catalog.WeirException;
+import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.LedgerHead;
+import dev.weir.catalog.ledger.TableState;
+import dev.weir.catalog.metastore.HiveTable;
+import dev.weir.catalog.metastore.Metastore;
+import dev.weir.catalog.schema.Column;
+import dev.weir.catalog.schema.TableName;
+import dev.weir.catalog.storage.FileNames;
+import dev.weir.catalog.storage.Location;
+import dev.weir.catalog.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Keeps a table and its ledger together: one ledger for one table. The ledger names its table, and the table's
+ * properties in the metastore name the ledger. A rename in the metastore keeps those properties, and is known by them.
+ */
+public record Ownership(OpenTable table) {
+    /** The table has been renamed in the metastore, and the pipeline file still has its old name. */
+    public static final class Renamed extends WeirException {
+        private static final long serialVersionUID = 1L;
+
+        Renamed(TableName from, TableName to) {
+            super(
+                    Kind.DATA,
+                    "Table " + from + " has been renamed to " + to
+                            + " in the metastore. To go on where it stopped, write `name: " + to
+                            + "` in the pipeline file and start the job again. Rename " + from.rejects() + " to "
+                            + to.rejects() + " too.",
+                    null);
+        }
+    }
+
+    /** Refuses a ledger that is another table's, and an empty one where a table has been written before. */
+    public void check(Ledger ledger) throws IOException {
+        if (ledger.state().head() == 0) {
+            try {
+                refuseIfLedgerIsGone();
+            } catch (WeirException refusal) {
+                // Another copy's first run, begun just now, looks like a table that has lost its ledger.
+                if (!ledger.catchUp()) {
+                    throw refusal;
+                }
+            }
+        }
+        Optional<String> other = ledger.state().head() == 0 ? Optional.empty() : otherOwner(ledger.state());
+        if (other.isPresent()) {
+            throw taken(
+                    other.get(),
+                    "Give this one a `location` of its own. If it is that same table under a new name, run `weir accept` with --table "
+                            + name() + ".");
+        }
+    }
+
+    /**
+     * The other table that the ledger belongs to, where only an operator can tell whether that is this one's old name.
+     *
+     * @throws WeirException where the metastore shows that it is not, or that this one's name is the old one
+     */
+    public Optional<String> otherOwner(TableState state) {
+        if (nameToRecord().isEmpty()) {
+            return Optional.empty();
+        }
+        String ledgerId = state.opening().orElseThrow().ledgerId();
+        Optional<HiveTable> described = describe(name());
+        boolean namesLedger = described.flatMap(Ownership::ledgerOf).equals(Optional.of(ledgerId));
+        Optional<String> other = state.owner().isPresent()
+                ? state.owner().filter(owner -> !owner.equals(name().toString()))
+                : namesLedger ? Optional.empty() : readerOfOtherTopics(state);
+        Optional<HiveTable> holder = described.isEmpty()
+                ? table.metastore().flatMap(metastore -> search(metastore, name(), ledgerId, this::isHere))
+                : other.flatMap(any -> state.owner())
+                        .map(TableName::parse)
+                        .flatMap(this::describe)
+                        .filter(this::isHere);
+        if (holder.isPresent()) {
+            throw other.isEmpty()
+                    ? new Renamed(name(), holder.get().name())
+                    : taken("table " + holder.get().name(), "Give this one a `location` of its own.");
+        }
+        return namesLedger
+                ? Optional.empty()
+                : other.map(owner -> state.owner().isPresent() ? "table " + owner : owner);
+    }
+
+    /** Nothing for a SQL job's table that is only a path: each script may call it what it likes. */
+    public Optional<String> nameToRecord() {
+        return table.spec().isWrittenBySql() && table.metastore().isEmpty()
+                ? Optional.empty()
+                : Optional.of(name().toString());
+    }
+
+    /** For a table that the metastore does not have. Its rejects table, if that is left, names its ledger. */
+    public static void refuseIfRenamed(TableName name, Metastore metastore) {
+        metastore
+                .table(name.rejects())
+                .flatMap(Ownership::ledgerOf)
+                .flatMap(ledgerId -> search(metastore, name, ledgerId, found -> true))
+                .ifPresent(found -> {
+                    throw new Renamed(name, found.name());
+                });
+    }
+
+    public WeirException ledgerIsGone(String evidence) {
+        return WeirException.data("The ledger of table " + name() + " is gone from "
+                + table.directory().ledger() + ", yet " + evidence
+                + ". Starting afresh would store its records twice. Restore _weir from a backup, or write a new"
+                + " table with another name and location.");
+    }
+
+    /** Refuses a table whose properties in the metastore name another ledger than this one, if any. */
+    public void checkProperties(TableState state) {
+        Optional<String> ledgerId = state.opening().map(Entry.Open::ledgerId);
+        for (TableName name : List.of(name(), name().rejects())) {
+            Optional<String> recorded = describe(name).flatMap(Ownership::ledgerOf);
+            if (recorded.isPresent() && !recorded.equals(ledgerId)) {
+                throw ledgerIsGone("the metastore says that " + name + " was written with ledger " + recorded.get());
+            }
+        }
+    }
+
+    private void refuseIfLedgerIsGone() throws IOException {
+        table.metastore()
+                .filter(metastore -> metastore.table(name()).isEmpty())
+                .ifPresent(metastore -> refuseIfRenamed(name(), metastore));
+        checkProperties(TableState.empty());
+        // Compaction may have merged every file that ingestion wrote, and it also merges other writers' files.
+        boolean wasIngested = table.storage().exists(LedgerHead.file(table.directory()));
+        for (Location root : List.of(table.table().location(), table.table().rejectsLocation())) {
+            for (List<Storage.Item> files :
+                    table.storage().partitionsBelow(root, "").values()) {
+                for (Storage.Item file : files) {
+                    if (FileNames.epoch(file.name()).isPresent()
+                            || (wasIngested && FileNames.plan(file.name()).isPresent())) {
+                        new Neighbours(table).refuseTablesWithin();
+                        throw ledgerIsGone("Weir wrote " + file.location());
+                    }
+                }
+            }
+        }
+    }
+
+    /** A ledger of release 0.1.0 names no table. One that has read none of this table's topics is another's. */
+    private Optional<String> readerOfOtherTopics(TableState state) {
+        List<String> topics = state.cursors().keySet().stream()
+                .map(KafkaPartition::topic)
+                .distinct()
+                .toList();
+        return table.spec().isWrittenBySql()
+                        || topics.isEmpty()
+                        || topics.stream().anyMatch(table.spec().topics()::includes)
+                ? Optional.empty()
+                : Optional.of("a table that reads " + String.join(", ", topics));
+    }
+
+    /** Looks for the table that has a ledger through all databases, beginning with the one that it was in. */
+    private static Optional<HiveTable> search(
+            Metastore metastore, TableName formerName, String ledgerId, Predicate<HiveTable> isWanted) {
+        List<String> rejectColumns =
+                ManagedTable.REJECT_COLUMNS.stream().map(Column::toString).toList();
+        return metastore.databases().stream()
+                .sorted(comparing(database -> !database.equals(formerName.database())))
+                .flatMap(database -> metastore.tablesWith(database, HiveTable.LEDGER_ID, ledgerId).stream())
+                .filter(found ->
+                        !found.name().equals(formerName) && !found.columns().equals(rejectColumns))
+                .filter(isWanted)
+                .findFirst();
+    }
+
+    private WeirException taken(String owner, String advice) {
+        return WeirException.usage("Table " + name() + " cannot be at "
+                + table.table().location() + ", which holds " + owner + ". " + advice);
+    }
+
+    private boolean isHere(HiveTable other) {
+        return other.location().equals(table.table().location());
+    }
+
+    private Optional<HiveTable> describe(TableName name) {
+        return table.metastore().flatMap(metastore -> metastore.table(name));
+    }
+
+    private static Optional<String> ledgerOf(HiveTable table) {
+        return Optional.ofNullable(table.properties().get(HiveTable.LEDGER_ID));
+    }
+
+    private TableName name() {
+        return table.spec().name();
+    }
+}

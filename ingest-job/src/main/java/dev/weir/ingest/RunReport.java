@@ -1,0 +1,79 @@
+package dev.weir.ingest;
+
+import dev.weir.catalog.Parallel;
+import dev.weir.catalog.WeirException;
+import dev.weir.catalog.kafka.Gaps;
+import dev.weir.catalog.ledger.Counts;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.Run;
+import dev.weir.catalog.ledger.Statistics;
+import dev.weir.catalog.table.UnfinishedEntry;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.commit.LedgerWriter;
+import dev.weir.ingest.commit.Opener;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run that has ended did to one table. It is read from the ledger, as the job may have run in other processes, or
+ * have failed between writing an entry and telling of it.
+ *
+ * @param emptyColumns those that are NULL in every row that the run committed
+ * @param trouble why the table was not being written at the end, if so
+ */
+public record RunReport(String table, Counts committed, List<String> emptyColumns, @Nullable String trouble) {
+    /** @param monitor present if it watched the run, which then ran in this process */
+    public static List<RunReport> of(JobSpec spec, Optional<RunMonitor> monitor) throws IOException {
+        try (Services services = new Services(spec.pipeline())) {
+            return Parallel.map(services.threads(), spec.tables(), table -> {
+                Destination destination = services.destination(table);
+                String name = table.name().toString();
+                Ledger ledger = Ledger.load(destination.storage(), destination.directory());
+                boolean wasOpened = ledger.state()
+                        .opening()
+                        .filter(opening -> opening.run().id().equals(spec.run().id()))
+                        .isPresent();
+                Statistics statistics = ledger.state().statistics();
+                Counts committed = wasOpened ? statistics.ofRun() : Counts.NONE;
+                Optional<String> trouble = monitor.flatMap(watched -> watched.troubleWith(name));
+                try {
+                    if (trouble.isEmpty()
+                            && new UnfinishedEntry(destination.open(), ledger)
+                                    .describe()
+                                    .isPresent()) {
+                        new LedgerWriter(destination, ledger).settle();
+                    }
+                    if (monitor.isEmpty()) {
+                        new Opener(
+                                        destination,
+                                        services.topics(),
+                                        Run.startingAt(Instant.now()),
+                                        InstantSource.system())
+                                .check();
+                        trouble = Gaps.pause(table.spec(), ledger.state(), services.topics())
+                                .or(() -> wasOpened
+                                        ? Optional.empty()
+                                        : Optional.of("The job never opened it. The JobManager's log says why."));
+                    }
+                } catch (IOException | WeirException failure) {
+                    trouble = Optional.of("Table " + name + " could not be brought up to date. "
+                            + WeirException.of(failure).getMessage());
+                }
+                return new RunReport(name, committed, emptyIn(statistics, committed.rows()), trouble.orElse(null));
+            });
+        }
+    }
+
+    private static List<String> emptyIn(Statistics statistics, long lastRows) {
+        return statistics.emptyColumns().entrySet().stream()
+                .filter(column -> lastRows > 0 && column.getValue() >= lastRows)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+}
