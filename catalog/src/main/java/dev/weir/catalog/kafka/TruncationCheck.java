@@ -1,5 +1,7 @@
 package dev.weir.catalog.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.pipeline.KafkaSettings;
@@ -46,16 +48,18 @@ record TruncationCheck(KafkaSettings settings) {
         TopicPartition partition = KafkaClients.theirs(position.source());
         Instant deadline = Instant.now().plus(PATIENCE);
         consumer.assign(List.of(partition));
+        // This also tells the consumer of the leader, without which it would take the offset on trust.
+        long end =
+                requireNonNull(consumer.endOffsets(List.of(partition), PATIENCE).get(partition));
         KafkaClients.seek(consumer, position);
         try {
             // Only transaction markers and aborted records lay between the last record and the position.
-            while (consumer.position(partition, PATIENCE) < position.offset()) {
+            while (consumer.position(partition, PATIENCE) < Math.min(position.offset(), end)) {
                 OptionalLong found = consumer.poll(POLL).records(partition).stream()
                         .mapToLong(ConsumerRecord::offset)
                         .filter(offset -> offset < position.offset())
                         .findFirst();
-                // With nothing more to read the log ends early, which the caller sees by its end offset.
-                if (found.isPresent() || consumer.currentLag(partition).orElse(1) == 0) {
+                if (found.isPresent()) {
                     return found;
                 }
                 if (Instant.now().isAfter(deadline)) {
