@@ -21,8 +21,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -116,8 +114,8 @@ public final class GroupMerge {
     }
 
     private static boolean isOfStorage(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(StorageException.class::isInstance);
+        Throwable cause = failure.getCause();
+        return failure instanceof StorageException || (cause != null && isOfStorage(cause));
     }
 
     /** One file in staging, begun with its first input. */
