@@ -32,9 +32,9 @@ final class StatusCommand implements Callable<Integer> {
 
     /**
      * @param unreadable why each table that is left out is
-     * @param metastoreTrouble why the metastore could not be asked, if so
+     * @param catalogTrouble why the metastore could not be asked, if so
      */
-    record Report(List<TableStatus> tables, Map<String, String> unreadable, @Nullable String metastoreTrouble) {}
+    record Report(List<TableStatus> tables, Map<String, String> unreadable, @Nullable String catalogTrouble) {}
 
     private final Map<String, WeirException> failures = new ConcurrentSkipListMap<>();
 
@@ -76,17 +76,15 @@ final class StatusCommand implements Callable<Integer> {
 
     /** One table's failure hides no other. A table that has a {@code location} is shown without the metastore. */
     private Optional<TableStatus> read(
-            Services services, TableSpec table, Optional<String> kafkaTrouble, Optional<String> metastoreTrouble) {
+            Services services, TableSpec table, Optional<String> kafkaTrouble, Optional<String> catalogTrouble) {
         try {
-            if (metastoreTrouble.isPresent() && table.location() == null) {
-                throw WeirException.unavailable(metastoreTrouble.get(), null);
+            if (catalogTrouble.isPresent() && table.location() == null) {
+                throw WeirException.unavailable(catalogTrouble.get(), null);
             }
             Destination found = services.find(table);
             Standing standing = new Standing(
                     new OpenTable(
-                            found.table(),
-                            found.storage(),
-                            found.metastore().filter(any -> metastoreTrouble.isEmpty())),
+                            found.table(), found.storage(), found.metastore().filter(any -> catalogTrouble.isEmpty())),
                     InstantSource.system());
             return Optional.of(kafkaTrouble
                     .map(standing::without)

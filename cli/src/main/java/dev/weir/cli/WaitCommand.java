@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDateTime;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,25 +47,7 @@ final class WaitCommand implements Callable<Integer> {
         TableSpec table = arguments.only(pipeline);
         LocalDateTime period = table.periodNamed(name);
         try (Services services = new Services(pipeline)) {
-            Standing standing = new Standing(services.find(table).open(), InstantSource.system());
-            PeriodStatus status = standing.period(period);
-            for (Instant nextTold = Instant.now();
-                    status.waitsFor() != null && !status.isDamaged();
-                    status = standing.catchUp().period(period)) {
-                if (!Instant.now().isBefore(deadline)) {
-                    status = standing.ask(services.topics()).period(period);
-                    break;
-                }
-                Time.SYSTEM.sleep(LOOK_EVERY);
-                if (!Instant.now().isBefore(nextTold)) {
-                    nextTold = Instant.now().plus(TELL_EVERY);
-                    Optional.ofNullable(standing.catchUp()
-                                    .ask(services.topics())
-                                    .period(period)
-                                    .waitsFor())
-                            .ifPresent(awaited -> System.err.println("Waiting for " + name + ": " + awaited + "."));
-                }
-            }
+            PeriodStatus status = await(services, table, period, deadline);
             output.print(
                     status,
                     found -> System.out.println(found.name()
@@ -77,6 +58,40 @@ final class WaitCommand implements Callable<Integer> {
                                             + found.waitsFor())
                             + "."));
             return status.waitsFor() == null ? 0 : WeirException.Kind.DATA.exitStatus();
+        }
+    }
+
+    /** A server that does not answer is waited for too. */
+    private PeriodStatus await(Services services, TableSpec table, LocalDateTime period, Instant deadline)
+            throws IOException {
+        Standing standing = null;
+        for (Instant nextTold = Instant.now().plus(LOOK_EVERY); ; Time.SYSTEM.sleep(LOOK_EVERY)) {
+            boolean isOver = !Instant.now().isBefore(deadline);
+            boolean isTold = !isOver && Instant.now().isAfter(nextTold);
+            nextTold = isTold ? Instant.now().plus(TELL_EVERY) : nextTold;
+            String awaited;
+            try {
+                standing = standing == null
+                        ? new Standing(services.find(table).open(), InstantSource.system())
+                        : standing.catchUp();
+                PeriodStatus status = standing.period(period);
+                if (status.waitsFor() == null || status.isDamaged()) {
+                    return status;
+                }
+                status = isOver || isTold ? standing.ask(services.topics()).period(period) : status;
+                if (isOver) {
+                    return status;
+                }
+                awaited = status.waitsFor() + ".";
+            } catch (WeirException failure) {
+                if (isOver || failure.kind() != WeirException.Kind.UNAVAILABLE) {
+                    throw failure;
+                }
+                awaited = failure.getMessage();
+            }
+            if (isTold) {
+                System.err.println("Waiting for " + name + ": " + awaited);
+            }
         }
     }
 }

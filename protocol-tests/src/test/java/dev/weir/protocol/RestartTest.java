@@ -49,6 +49,10 @@ class RestartTest {
                 return;
             }
             assertThat(world.query()).as("paused before call %d", call).doesNotHaveDuplicates();
+            assertThat(world.path("_WEIR_HEAD"))
+                    .content()
+                    .as("paused before call %d", call)
+                    .contains("\"number\":" + world.state().head() + ",");
             assertThat(world.success(hour(10)).orElseThrow().rows())
                     .as("paused before call %d", call)
                     .isEqualTo(world.state().partitions().get(hour(10)).rows());

@@ -12,7 +12,9 @@ import dev.weir.ingest.rejects.Replayer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -124,6 +126,62 @@ class RestoreTest {
     }
 
     @Test
+    void aCommitThatWasCutOffJustAfterAMergeIsReadAgain() throws IOException {
+        World world = backedUp();
+        world.send(0, "10:20");
+        world.startJob().advance();
+        world.compactFully(Faults.none());
+        world.send(0, "10:30");
+        Faults.dying(() -> world.startJob(Faults.crashBefore("^copy").onlyWhile(() -> world.hasEntry(6)))
+                .advance());
+        restore(world);
+
+        assertThat(world.accept(Faults.none()).accepted()).anyMatch(line -> line.contains("was not wholly published"));
+        assertGoesOn(world, "after a merge");
+    }
+
+    @Test
+    void aNewerBackupFromBeforeARecoveryIsOlderThanTheFilesToo() throws IOException {
+        World world = backedUp();
+        for (int run = 0; run < 4; run++) {
+            world.send(0, "13:10");
+            world.startJob().advance();
+        }
+        FileUtils.copyDirectory(
+                world.path("_weir").toFile(), world.path("../newer").toFile());
+        restore(world);
+        world.accept(Faults.none());
+        assertGoesOn(world, "the first recovery");
+        Files.move(world.path("../newer"), world.path("../backup"));
+        restore(world);
+
+        assertThatThrownBy(world::startJob).hasMessageContaining("is older than its files");
+        world.accept(Faults.none());
+        world.send(0, "13:25");
+        world.startJob().advance();
+        assertThat(world.query()).isEqualTo(world.sentIds());
+    }
+
+    @Test
+    void readersAreSentHomeFromADetourThatCameBackWithoutItsLatestRows() throws IOException {
+        World world = backedUp();
+        world.send(0, "10:20");
+        Job job = world.startJob().advance();
+        world.pass(Duration.ofHours(2));
+        world.compact(Faults.none());
+        backUp(world);
+        world.send(0, "10:30");
+        job.advance();
+        restore(world);
+
+        world.accept(Faults.none());
+
+        assertThat(world.query()).isEqualTo(world.sentIds());
+        world.compactFully(Faults.none());
+        assertGoesOn(world, "after the plan");
+    }
+
+    @Test
     void aRunningJobStopsAndLeavesTheEvidence() throws IOException {
         World world = backedUp();
         world.send(0, "10:20");
@@ -174,16 +232,17 @@ class RestoreTest {
         World world = backedUp();
         world.send(0, "10:20");
         world.startJob().advance();
+        Files.setLastModifiedTime(Files.createFile(world.path(hour(10) + "/theirs")), FileTime.from(Instant.EPOCH));
         Faults.dying(() -> world.compactFully(Faults.crashBefore("^copy.*hr=10/merged[^,]*parquet,")));
         backUp(world);
         world.compactFully(Faults.none());
         restore(world);
 
         world.compactFully(Faults.none());
+        Files.delete(world.path(hour(10) + "/theirs"));
 
         assertThat(world.query()).isEqualTo(world.sentIds());
     }
-
     /** Hour 10 is sealed with one row, and hour 11 is open. */
     private World backedUp(String... keys) throws IOException {
         World world = new World(

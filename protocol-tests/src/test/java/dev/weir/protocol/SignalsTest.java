@@ -81,6 +81,22 @@ class SignalsTest {
         assertThat(world.marked()).isEmpty();
     }
 
+    @Test
+    void aWithheldMarkerComesBackWhenItsFilesAreRestoredAndThatIsAccepted() throws IOException {
+        sealTen(HOURLY);
+        Path file = Path.of(world.files(hour(10)).get(0).location().path());
+        Files.move(file, directory.resolve("aside"));
+        world.send(0, "10:40");
+        job.advance();
+        world.send(0, "11:05");
+        job.advance();
+        Files.move(directory.resolve("aside"), file);
+
+        world.accept(Faults.none());
+
+        assertThat(world.success(hour(10)).orElseThrow().rows()).isEqualTo(4);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void filesThatAnotherWriterAddsAreNoLoss(boolean isCompacted) throws IOException {

@@ -59,9 +59,16 @@ public record LedgerHead(
         return entry.formatVersion();
     }
 
-    private boolean isAheadOf(Ledger ledger) {
-        return entry.number() > ledger.state().head()
-                && !(ledger.head().orElseThrow() instanceof Entry.Recover recover
-                        && recover.through() == entry.number());
+    private boolean isAheadOf(Ledger ledger) throws IOException {
+        Entry last = ledger.head().orElseThrow();
+        if (last instanceof Entry.Recover recover && recover.through() == entry.number()) {
+            return false;
+        }
+        // A backup from before an earlier recovery has other entries under the same numbers.
+        return entry.number() > last.number()
+                || (entry.time().isAfter(last.time())
+                        && ledger.read(entry.number())
+                                .filter(other -> !other.time().equals(entry.time()))
+                                .isPresent());
     }
 }

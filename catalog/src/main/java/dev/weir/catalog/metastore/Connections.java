@@ -9,6 +9,9 @@ import dev.weir.catalog.pipeline.Access;
 import dev.weir.catalog.storage.Hadoop;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,12 +27,16 @@ import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
 import org.apache.thrift.TException;
 import org.apache.thrift.transport.TTransportException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A pool of Hive's clients, each of which serves one thread at a time. */
 final class Connections implements AutoCloseable {
     interface Call<T> {
         T on(IMetaStoreClient client) throws TException;
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
 
     /** How long a new connection may take. A frozen server accepts one, and then never answers. */
     private static final Duration CONNECTING = Duration.ofSeconds(20);
@@ -53,7 +60,6 @@ final class Connections implements AutoCloseable {
         configuration.set(ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), "60s");
         configuration.set(ConfVars.CAPABILITY_CHECK.getHiveName(), "false");
         Hadoop.configure(configuration, access);
-        MetastoreConf.setVar(configuration, ConfVars.THRIFT_URIS, uris);
     }
 
     /** @param purpose what the call is for, such as "create table web.clicks" */
@@ -71,7 +77,7 @@ final class Connections implements AutoCloseable {
                     }
                 }
             }
-            return callAndKeep(connectInTime(), purpose, call);
+            return callAndKeep(connectToAny(), purpose, call);
         } catch (TTransportException failure) {
             throw unreachable(failure, WeirException.rootMessage(failure));
         } catch (TException failure) {
@@ -88,10 +94,11 @@ final class Connections implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // the notice cannot fail
     private <T> T callAndKeep(IMetaStoreClient client, String purpose, Call<T> call) throws TException {
         CompletableFuture<Boolean> isAnswered =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, SILENCE.toSeconds(), TimeUnit.SECONDS);
-        CompletableFuture<?> unused = isAnswered.thenAccept(answered -> {
+        isAnswered.thenAccept(answered -> {
             if (!answered) {
                 Notices.warn("Waiting for the metastore at " + uris + " to " + purpose + ". It has not answered for "
                         + SILENCE.toSeconds() + " seconds.");
@@ -109,17 +116,32 @@ final class Connections implements AutoCloseable {
         }
     }
 
+    /** Tries each address in turn, in random order. */
+    private IMetaStoreClient connectToAny() {
+        List<String> addresses = new ArrayList<>(List.of(uris.split(",")));
+        Collections.shuffle(addresses);
+        for (String uri : addresses.subList(1, addresses.size())) {
+            try {
+                return connectInTime(uri);
+            } catch (WeirException unreachable) {
+                LOG.info("Trying another metastore than {}: {}", uri, unreachable.getMessage());
+            }
+        }
+        return connectInTime(addresses.get(0));
+    }
+
     /** Hive's client has one time-out for connecting and for the longest call, so this waits on a thread of its own. */
-    private IMetaStoreClient connectInTime() {
+    @SuppressWarnings("FutureReturnValueIgnored") // a connection that comes too late is only closed
+    private IMetaStoreClient connectInTime(String uri) {
         ExecutorService thread = Parallel.threads("weir-metastore-connect", 1);
-        CompletableFuture<IMetaStoreClient> client = CompletableFuture.supplyAsync(this::connect, thread);
+        CompletableFuture<IMetaStoreClient> client = CompletableFuture.supplyAsync(() -> connect(uri), thread);
         thread.shutdown();
         try {
             return client.get(CONNECTING.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException failure) {
             throw WeirException.of(requireNonNull(failure.getCause()));
         } catch (TimeoutException | InterruptedException failure) {
-            CompletableFuture<?> unused = client.thenAccept(IMetaStoreClient::close);
+            client.thenAccept(IMetaStoreClient::close);
             if (failure instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
@@ -127,11 +149,12 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    /** Tries each address in turn. */
-    private IMetaStoreClient connect() {
+    private IMetaStoreClient connect(String uri) {
+        Configuration one = new Configuration(configuration);
+        MetastoreConf.setVar(one, ConfVars.THRIFT_URIS, uri);
         Hadoop.logIn(configuration, access);
         try {
-            return new HiveMetaStoreClient(configuration, null, false);
+            return new HiveMetaStoreClient(one, null, false);
         } catch (MetaException failure) {
             // Its message is a sentence and then a stack trace; the first line ends with the reason.
             throw unreachable(

@@ -66,7 +66,11 @@ public final class Standing {
 
     /** Reads the entries that have come since, or the whole ledger again if it has been taken away or replaced. */
     public Standing catchUp() throws IOException {
-        if (ledger.isStillStored()) {
+        if (state().head() == 0) {
+            if (ledger.catchUp()) {
+                open.check(ledger);
+            }
+        } else if (ledger.isStillStored()) {
             ledger.catchUp();
             new LostEntries(open).check(ledger);
         } else {

@@ -2,6 +2,7 @@ package dev.weir.catalog.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.catalog.Parallel;
 import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
@@ -16,16 +17,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds out that a ledger is older than the table's files, as it is when {@code _weir} alone has been restored from a
  * backup. A job that went on from it would store the records of the lost entries again.
  */
 public record LostEntries(OpenTable table) {
+    private static final Logger LOG = LoggerFactory.getLogger(LostEntries.class);
     private static final int FILES_SHOWN = 20;
+    private static final int LISTINGS_AT_ONCE = 16;
 
     /** Reads one small file. Returns false if the table has none, so that nothing was checked. */
     public boolean check(Ledger ledger) throws IOException {
@@ -45,31 +53,31 @@ public record LostEntries(OpenTable table) {
     /** For whoever is about to write the ledger. A table that has no {@link LedgerHead} yet is searched. */
     public void checkBeforeWriting(Ledger ledger) throws IOException {
         if (!check(ledger) && ledger.state().head() > 0) {
+            LOG.info(
+                    "Listing {}, once, to see that its ledger has all its files",
+                    table.table().location());
             search(ledger);
         }
     }
 
-    /** Lists every partition, and refuses a table with files or markers that came from entries that the ledger lacks. */
-    public void search(Ledger ledger) throws IOException {
+    /** Refuses a table with files or markers that came from entries which the ledger lacks. */
+    private void search(Ledger ledger) throws IOException {
         PartitionAudit audit = new PartitionAudit(table, ledger);
+        long epoch = ledger.state().opening().orElseThrow().firstLiveEpoch();
         List<Storage.Item> suspects = new ArrayList<>();
         Map<Location, Long> marked = new LinkedHashMap<>();
-        for (String partition :
-                table.storage().partitionsBelow(table.table().location(), "").keySet()) {
-            if (audit.quick(partition).differs()) {
-                PartitionAudit.Holding holding = audit.exact(partition);
-                Location home = table.table().location().resolve(partition);
-                if (holding.differs()) {
-                    suspects.addAll(holding.found());
-                    SuccessMarker.read(table.storage(), home).ifPresent(marker -> marked.put(home, marker.entry()));
-                }
+        for (String partition : differingPartitions(audit)) {
+            PartitionAudit.Holding holding = audit.exact(partition);
+            Location home = table.table().location().resolve(partition);
+            suspects.addAll(suspectsIn(holding, epoch));
+            if (holding.differs()) {
+                SuccessMarker.read(table.storage(), home).ifPresent(marker -> marked.put(home, marker.entry()));
             }
         }
         for (String day : table.storage()
                 .partitionsBelow(table.table().rejectsLocation(), "")
                 .keySet()) {
-            PartitionAudit.Holding holding = audit.exactRejects(day);
-            suspects.addAll(holding.differs() ? holding.found() : List.of());
+            suspects.addAll(suspectsIn(audit.exactRejects(day), epoch));
         }
         List<Location> evidence = new ArrayList<>(inNoEntry(suspects));
         if (evidence.isEmpty() && !marked.isEmpty()) {
@@ -93,13 +101,57 @@ public record LostEntries(OpenTable table) {
         }
     }
 
+    /** Lists a level of directories at a time, side by side, as a table may have tens of thousands. */
+    private List<String> differingPartitions(PartitionAudit audit) throws IOException {
+        Queue<String> differing = new ConcurrentLinkedQueue<>();
+        ExecutorService threads = Parallel.threads("weir-search", LISTINGS_AT_ONCE);
+        try {
+            for (List<String> level = List.of(""); !level.isEmpty(); ) {
+                level = Parallel.map(threads, level, directory -> {
+                            List<Storage.Item> items =
+                                    table
+                                            .storage()
+                                            .list(table.table().location().resolve(directory))
+                                            .stream()
+                                            .filter(item -> !item.isHidden())
+                                            .toList();
+                            if (!items.stream().allMatch(Storage.Item::isDirectory)
+                                    && audit.quick(directory).differs()) {
+                                differing.add(directory);
+                            }
+                            return items.stream()
+                                    .filter(Storage.Item::isDirectory)
+                                    .map(item -> (directory.isEmpty() ? "" : directory + "/") + item.name())
+                                    .toList();
+                        })
+                        .stream()
+                        .flatMap(List::stream)
+                        .toList();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+        return differing.stream().sorted().toList();
+    }
+
+    /** Lost entries leave more of Weir's files than the ledger counts, and those are of its last epoch or a later one. */
+    private static List<Storage.Item> suspectsIn(PartitionAudit.Holding holding, long epoch) {
+        List<Storage.Item> ours = holding.found().stream()
+                .filter(file -> FileNames.crc32c(file.name()).isPresent())
+                .toList();
+        long foreign = holding.found().size() - ours.size();
+        boolean hasMore = holding.surplus().files() > 0 && holding.surplus().files() != foreign;
+        return hasMore
+                ? ours.stream()
+                        .filter(file -> FileNames.epoch(file.name()).orElse(-1L) >= epoch)
+                        .toList()
+                : List.of();
+    }
+
     /** The files that ingestion published though no entry names them. One older than all kept entries is not judged. */
     private List<Location> inNoEntry(List<Storage.Item> files) throws IOException {
         Map<String, Storage.Item> unnamed = new TreeMap<>();
-        files.stream()
-                .filter(file -> FileNames.epoch(file.name()).isPresent()
-                        && FileNames.crc32c(file.name()).isPresent())
-                .forEach(file -> unnamed.put(file.name(), file));
+        files.forEach(file -> unnamed.put(file.name(), file));
         if (unnamed.isEmpty()) {
             return List.of();
         }

@@ -34,8 +34,7 @@ public record Ownership(OpenTable table) {
                     Kind.DATA,
                     "Table " + from + " has been renamed to " + to
                             + " in the metastore. To go on where it stopped, write `name: " + to
-                            + "` in the pipeline file and start the job again. Rename " + from.rejects() + " to "
-                            + to.rejects() + " too.",
+                            + "` in the pipeline file and start the job again.",
                     null);
         }
     }
@@ -67,7 +66,8 @@ public record Ownership(OpenTable table) {
      * @throws WeirException where the metastore shows that it is not, or that this one's name is the old one
      */
     public Optional<String> otherOwner(TableState state) {
-        if (nameToRecord().isEmpty()) {
+        if (nameToRecord().isEmpty()
+                || (table.spec().isWrittenBySql() && state.owner().isEmpty())) {
             return Optional.empty();
         }
         String ledgerId = state.opening().orElseThrow().ledgerId();

@@ -29,7 +29,7 @@ record Ending(Target table, Plan plan) {
         Home home = new Home(table, plan);
         if (why.phase() == Phase.BACK) {
             // A plan that came back from a backup may have ended long ago, and then its outputs are the only copy.
-            if (home.hasStrangers() || home.holdsAnyInput()) {
+            if (home.hasStrangersSinceClaim() || home.holdsAnyInput()) {
                 home.deleteOutputs();
             }
         } else if (why.phase() == Phase.REPLACED && home.holdsOutputs()) {

@@ -39,6 +39,12 @@ final class Home {
         return files.keySet().stream().anyMatch(name -> FileNames.crc32c(name).isEmpty());
     }
 
+    boolean hasStrangersSinceClaim() {
+        return files.values().stream()
+                .anyMatch(file -> FileNames.crc32c(file.name()).isEmpty()
+                        && file.modified().isAfter(plan.terms().claimedAt()));
+    }
+
     /** The files that the plan does not replace. */
     Collection<Storage.Item> others() {
         Map<String, Storage.Item> others = new TreeMap<>(files);

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,7 @@ public final class Acceptance {
         }
         // Counting rows is slow. What the job commits meanwhile is no outside change, and is added at the last moment.
         List<Restatement> excess = new ArrayList<>();
-        for (String partition : directories(Finding.Kind.FILES)) {
+        for (String partition : toRecount()) {
             writer.settle();
             PartitionAudit.Holding holding = audit.exact(partition);
             long rows = new FileCheck(
@@ -147,6 +148,21 @@ public final class Acceptance {
                 })
                 .orElseThrow();
         return result(entry.number(), entry.gaps());
+    }
+
+    /** Those whose files have changed, and those that lack only their marker, which a recount writes again. */
+    private Set<String> toRecount() {
+        Set<String> partitions = new TreeSet<>(directories(Finding.Kind.FILES));
+        for (String directory : directories(Finding.Kind.SUCCESS)) {
+            ledger.state().partitions().forEach((partition, tally) -> {
+                if ((partition + "/").startsWith(directory + "/")
+                        && tally.isSealed()
+                        && !directories(Finding.Kind.METASTORE).contains(partition)) {
+                    partitions.add(partition);
+                }
+            });
+        }
+        return partitions;
     }
 
     private long committedRows(String partition) {

@@ -15,8 +15,6 @@ import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.metastore.Metastore;
 import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.plan.Plans;
 import dev.weir.catalog.status.Words;
 import dev.weir.catalog.storage.FileNames;
 import dev.weir.catalog.storage.Location;
@@ -59,7 +57,7 @@ final class Recovery {
     private final InstantSource clock;
 
     /** Whether the last lost entry was cut off while it was being published. It is then undone, and read again. */
-    private final boolean isCutOff;
+    private boolean isCutOff;
 
     private Recovery(Destination destination, Ledger ledger, LedgerHead head, InstantSource clock) throws IOException {
         this.destination = destination;
@@ -68,7 +66,7 @@ final class Recovery {
         this.ledger = ledger;
         this.head = head;
         this.clock = clock;
-        this.isCutOff = isCutOff(head.entry());
+        decideOnLastEntry();
     }
 
     static Optional<Recovery> ifNeeded(Destination destination, Ledger ledger, InstantSource clock) throws IOException {
@@ -101,17 +99,20 @@ final class Recovery {
         return new Acceptance.Result(table.name().toString(), draft.number(), described, List.of());
     }
 
-    /** A file that is missing has been merged only if all were published, as none leaves staging before that. */
-    private boolean isCutOff(Entry last) throws IOException {
+    /**
+     * A missing file was either never published or has been merged, and none is merged before all are published. Where a
+     * merge is possible the rows decide. A SQL job's entry is never undone, as that job does not read its rows again.
+     */
+    private void decideOnLastEntry() throws IOException {
+        Entry last = head.entry();
         boolean isMissing = false;
+        boolean mayBeMerged = false;
         for (DataFile file : last.files()) {
             if (!storage.exists(home(table.location(), file))) {
-                if (storage.dataFiles(table.location().resolve(file.partition())).stream()
-                        .anyMatch(other -> FileNames.plan(other.name()).isPresent()
-                                && other.modified().isAfter(last.time().minus(CLOCK_SKEW)))) {
-                    return false;
-                }
                 isMissing = true;
+                mayBeMerged |= storage.dataFiles(table.location().resolve(file.partition())).stream()
+                        .anyMatch(other -> FileNames.plan(other.name()).isPresent()
+                                && other.modified().isAfter(last.time().minus(CLOCK_SKEW)));
             }
         }
         LocalDate firstKept = Optional.ofNullable(table.spec().rejects().retention())
@@ -122,7 +123,21 @@ final class Recovery {
             isMissing |= !ManagedTable.rejectDay(file.partition()).orElseThrow().isBefore(firstKept)
                     && !storage.exists(home(table.rejectsLocation(), file));
         }
-        return isMissing;
+        isCutOff = isMissing && !(last instanceof Entry.Insert);
+        if (isCutOff && mayBeMerged) {
+            Entry.Recover undone = draft(null);
+            isCutOff = rowsGained(undone)
+                    == undone.totals().rows() - ledger.state().totals().rows();
+        }
+    }
+
+    private long rowsGained(Entry.Recover draft) {
+        return draft.partitions().stream()
+                .mapToLong(restated -> restated.rows()
+                        - Optional.ofNullable(ledger.state().partitions().get(restated.partition()))
+                                .map(Tally::rows)
+                                .orElse(0L))
+                .sum();
     }
 
     /** The files of a last entry that was cut off, or else the rejects that it has replayed. */
@@ -174,7 +189,7 @@ final class Recovery {
                 head.cursors().stream().map(this::resumption).toList(),
                 head.totals().minus(undone),
                 head.replayedRejects(),
-                isCutOff ? state.lastBatch().orElse(null) : head.lastBatch(),
+                head.lastBatch(),
                 partitions,
                 rejectDays);
     }
@@ -223,7 +238,7 @@ final class Recovery {
         }
     }
 
-    /** Registers what the last entry may not have, and sends readers home from detours that were lost with {@code _weir}. */
+    /** Registers what the last entry may not have, and sends readers home from detours, which are lost or out of date. */
     private void restoreRegistration(Metastore metastore, Entry.Recover draft) throws IOException {
         if (metastore.table(table.name()).isEmpty()) {
             return;
@@ -239,11 +254,9 @@ final class Recovery {
                 table.rejectsDefinition(),
                 storage.partitionsBelow(table.rejectsLocation(), "").keySet());
         Set<String> partitions = storage.partitionsBelow(table.location(), "").keySet();
-        Map<String, Plan> open = new Plans(storage, table.directory()).mirrored(partitions);
+
         metastore.locations(table.name(), partitions).forEach((partition, location) -> {
-            Plan plan = open.get(partition);
-            if (TableDirectory.planOfDetour(location).isPresent()
-                    && (plan == null || !plan.detour(table.directory()).equals(location))) {
+            if (TableDirectory.planOfDetour(location).isPresent()) {
                 metastore.relocate(
                         table.name(), partition, location, table.location().resolve(partition));
             }
@@ -253,12 +266,7 @@ final class Recovery {
     private List<String> describe(Entry.Recover draft) {
         TableState state = ledger.state();
         Counts lost = draft.totals().minus(state.totals());
-        long found = draft.partitions().stream()
-                .mapToLong(restated -> restated.rows()
-                        - Optional.ofNullable(state.partitions().get(restated.partition()))
-                                .map(Tally::rows)
-                                .orElse(0L))
-                .sum();
+        long found = rowsGained(draft);
         List<String> lines = new ArrayList<>();
         lines.add("The ledger ends at entry " + state.head() + ", and has lost those up to " + draft.through()
                 + ". They committed " + Words.count(lost.records(), "record") + ", and the job goes on after these.");
@@ -272,7 +280,7 @@ final class Recovery {
                         + (found == lost.rows()
                                 ? ", just as those entries had it."
                                 : ", but those entries added " + Words.number(lost.rows())
-                                        + ". Others have added or removed rows, or a compaction was cut off: look at the table before you rely on it."));
+                                        + ". Others have added or removed rows, or a compaction or a commit of a SQL job was cut off: look at the table before you rely on it."));
         return lines;
     }
 

@@ -175,7 +175,7 @@ public final class Verifier {
                 .anyMatch(finding ->
                         finding.kind() == Finding.Kind.FILES || finding.kind() == Finding.Kind.REJECT_FILES)) {
             try {
-                new LostEntries(destination.open()).search(ledger);
+                new LostEntries(destination.open()).checkBeforeWriting(ledger);
             } catch (WeirException lost) {
                 findings.add(0, new Finding(Finding.Kind.LEDGER, "", lost.getMessage()));
             }

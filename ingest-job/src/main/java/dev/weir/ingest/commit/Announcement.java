@@ -97,10 +97,8 @@ final class Announcement {
     /**
      * Goes from the inside out, so that whoever sees a marker finds all that it stands for: the metastore, then the
      * partitions, then their period.
-     *
-     * @return whether there was anything to announce
      */
-    boolean make() throws IOException {
+    void make() throws IOException {
         destination
                 .metastore()
                 .ifPresent(metastore ->
@@ -117,7 +115,6 @@ final class Announcement {
                 mark(marker);
             }
         }
-        return !periods.isEmpty() || !partitions.isEmpty();
     }
 
     /** Writes a marker if the rows that it counts are there, and else takes the old one away. */

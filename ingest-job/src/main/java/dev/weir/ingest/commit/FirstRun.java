@@ -9,7 +9,6 @@ import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.PartitionAudit;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -41,7 +40,7 @@ final class FirstRun {
      * keys, and returns the files that were there before. A compaction may be at work on them.
      */
     static Map<String, Contents> inherited(Destination destination, Ledger ledger) throws IOException {
-        new ExistingPartitions(destination).recordKeys();
+
         Map<String, Contents> inherited = new TreeMap<>();
         PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
         for (String partition : destination

@@ -78,8 +78,10 @@ final class Publisher {
                 announcement.include(recover);
             }
             finished = ledger.state().head();
-            // Had we slept while a successor went on, we would just have put an old _SUCCESS over a newer one.
-        } while (announcement.make() && ledger.catchUp());
+            announcement.make();
+            // A writer that was paused while another went on has just put an old head, or an old _SUCCESS, over a newer
+            // one.
+        } while (ledger.catchUp());
     }
 
     private void withdraw(List<DataFile> rejects) throws IOException {

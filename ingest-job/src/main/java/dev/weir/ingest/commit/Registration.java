@@ -81,6 +81,9 @@ public final class Registration {
                 Metastore metastore = destination.metastore().orElseThrow();
                 List<String> partitions = wanted.name().equals(table.name()) ? storedPartitions(state) : rejectDays();
                 add(metastore, wanted, partitions);
+                if (wanted.name().equals(table.name())) {
+                    new ExistingPartitions(destination).recordKeys();
+                }
                 metastore.setProperties(
                         wanted.name(),
                         Map.of(

@@ -66,6 +66,7 @@ public final class Takeover {
      * that is an {@link #opening}, it then sweeps what earlier epochs left in staging.
      */
     public <E extends Entry> Optional<E> append(LedgerWriter.Decision<E> decision) throws IOException {
+        new LostEntries(destination.open()).checkBeforeWriting(ledger);
         registration.createTables();
         Optional<E> entry = writer.append(state -> {
             // Only an opening changes what was checked.
@@ -122,8 +123,7 @@ public final class Takeover {
     }
 
     private void check() throws IOException {
-        ownership.check(ledger);
-        new LostEntries(destination.open()).checkBeforeWriting(ledger);
+        destination.open().check(ledger);
         TableState state = ledger.state();
         refuseIfSuperseded(state);
         Optional<Entry.Open> opening = state.opening();
