@@ -72,7 +72,7 @@ public final class Preflight {
     private static void reachServers(Pipeline pipeline, Services services) throws IOException {
         TableSpec first = pipeline.tables().get(0);
         List<Supplier<?>> calls = List.of(() -> services.topics().describe(first.topics()), () -> services.metastore()
-                .map(metastore -> metastore.table(first.name())));
+                .flatMap(metastore -> metastore.table(first.name())));
         Parallel.map(services.threads(), calls, Supplier::get);
     }
 }

@@ -61,6 +61,7 @@ public final class BoundedConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer>
         private int uses;
 
         @Override
+        @SuppressWarnings("ByteBufferBackingArray") // the whole array is what takes the heap
         public ByteBuffer deserialize(String topic, Headers headers, ByteBuffer data) {
             byte[] backing = data.array();
             if (backing != array) {

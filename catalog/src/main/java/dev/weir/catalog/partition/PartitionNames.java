@@ -37,7 +37,7 @@ public final class PartitionNames {
 
     /** A partition's name with its keys spelled as given. Their number must match. */
     public static String withKeys(String partition, List<String> keys) {
-        String[] levels = partition.split("/");
+        String[] levels = partition.split("/", -1);
         return IntStream.range(0, levels.length)
                 .mapToObj(i -> keys.get(i) + levels[i].substring(levels[i].indexOf('=')))
                 .collect(joining("/"));

@@ -139,7 +139,7 @@ public record LostEntries(OpenTable table) {
         List<Storage.Item> ours = holding.found().stream()
                 .filter(file -> FileNames.crc32c(file.name()).isPresent())
                 .toList();
-        long foreign = holding.found().size() - ours.size();
+        int foreign = holding.found().size() - ours.size();
         boolean hasMore = holding.surplus().files() > 0 && holding.surplus().files() != foreign;
         return hasMore
                 ? ours.stream()
