@@ -128,7 +128,8 @@ class OrcWriterTest {
     @ValueSource(strings = {"int", "tinyint", "boolean", "double", "decimal(9,2)", "timestamp", "string"})
     void aFilterCanReadTheLastRowGroupWhereAColumnHasNoValues(String kind) throws Exception {
         Type.Struct type = (Type.Struct) Type.parse("struct<id:bigint,x:" + kind + ">");
-        StructVector first = decode(type, List.of("{\"x\":1}".getBytes(UTF_8)));
+        StructVector first =
+                decode(type, List.of((kind.equals("timestamp") ? "{\"x\":1767225600}" : "{\"x\":1}").getBytes(UTF_8)));
         for (int seed = 0; seed < 3; seed++) {
             Path file = write(type, seed, 2 * GROUP, (batch, row) -> {
                 ((LongVector) batch.field(0)).append(row);
