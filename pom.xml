@@ -15,25 +15,25 @@
     <module>ingest-job</module>
     <module>compaction-job</module>
     <module>sql</module>
-    <module>protocol-tests</module>
+    <module>testing/protocol-tests</module>
     <module>sandbox/broker</module>
     <module>sandbox/metastore</module>
     <module>sandbox/query</module>
     <module>console</module>
     <module>cli</module>
     <module>docker</module>
-    <module>testbed/spark</module>
-    <module>testbed/flink-sql</module>
-    <module>testbed/flink-cluster</module>
-    <module>testbed/hadoop</module>
-    <module>testbed/hive3</module>
-    <module>testbed/metastore-4.0.1</module>
-    <module>testbed/s3a</module>
-    <module>testbed/connectors</module>
-    <module>testbed/pulsar</module>
-    <module>testbed/pulsar-connector</module>
-    <module>testbed/harness</module>
-    <module>e2e</module>
+    <module>testing/testbed/spark</module>
+    <module>testing/testbed/flink-sql</module>
+    <module>testing/testbed/flink-cluster</module>
+    <module>testing/testbed/hadoop</module>
+    <module>testing/testbed/hive3</module>
+    <module>testing/testbed/metastore-4.0.1</module>
+    <module>testing/testbed/s3a</module>
+    <module>testing/testbed/connectors</module>
+    <module>testing/testbed/pulsar</module>
+    <module>testing/testbed/pulsar-connector</module>
+    <module>testing/testbed/harness</module>
+    <module>testing/e2e</module>
     <module>benchmarks</module>
   </modules>
 
