@@ -10,10 +10,13 @@
   <description>Moves records from Kafka into partitioned Hive tables and accounts for every one.</description>
 
   <modules>
-    <module>catalog</module>
+    <module>model</module>
+    <module>storage</module>
     <module>formats</module>
+    <module>catalog</module>
     <module>ingest-job</module>
     <module>compaction-job</module>
+    <module>operations</module>
     <module>sql</module>
     <module>testing/protocol-tests</module>
     <module>sandbox/broker</module>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-ingest-job</artifactId>
+      <artifactId>weir-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -28,7 +28,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-formats</artifactId>
+      <artifactId>weir-operations</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -15,8 +15,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-catalog</artifactId>
+      <artifactId>weir-storage</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka-clients.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-ingest-job</artifactId>
+      <artifactId>weir-operations</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -1,7 +1,4 @@
-/**
- * What a table is, apart from any job that writes or compacts it. Nothing here knows Flink or Kafka's client, so every
- * command and the console can share it.
- */
+/** How readers learn of files. {@link dev.weir.catalog.Catalog} opens tables, and picks the format of each. */
 @NullMarked
 package dev.weir.catalog;
 

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.audit.Acceptance;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.operations.audit.Acceptance;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.Callable;

@@ -3,22 +3,23 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.catalog.Catalog;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.pipeline.Units;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Stores;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.flink.FlinkMerger;
 import dev.weir.compaction.merge.Merger;
+import dev.weir.model.Location;
+import dev.weir.model.Units;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.Stores;
+import dev.weir.storage.TableDirectory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -131,7 +132,7 @@ final class CompactArguments {
     }
 
     private Work ofPipeline(PipelineFile file) {
-        Pipeline pipeline = file.parse().select(tables);
+        Pipeline pipeline = Catalog.parse(file).select(tables);
         Optional<Metastore> metastore = Metastore.of(pipeline);
         Stores stores = new Stores(pipeline.access());
         List<Target> targets = pipeline.tables().stream()

@@ -2,15 +2,15 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.Time;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Units;
-import dev.weir.catalog.schema.TableName;
 import dev.weir.catalog.table.Ownership;
 import dev.weir.compaction.Compactor;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
 import dev.weir.compaction.Target;
+import dev.weir.model.Time;
+import dev.weir.model.Units;
+import dev.weir.model.WeirException;
+import dev.weir.model.schema.TableName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

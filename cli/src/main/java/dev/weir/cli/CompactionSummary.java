@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.pipeline.Units;
-import dev.weir.catalog.status.Words;
 import dev.weir.cli.terminal.TextTable;
 import dev.weir.compaction.Outcome;
 import dev.weir.compaction.TableReport;
+import dev.weir.model.Units;
+import dev.weir.model.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.cli.demo.Demo;
 import dev.weir.cli.sandbox.Sandbox;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.doctor.Diagnosis;
-import dev.weir.ingest.doctor.Doctor;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.operations.doctor.Diagnosis;
+import dev.weir.operations.doctor.Doctor;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

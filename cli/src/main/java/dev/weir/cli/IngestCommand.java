@@ -1,16 +1,16 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Notices;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.status.Words;
 import dev.weir.cli.terminal.Interrupts;
 import dev.weir.cli.terminal.ProgressLine;
-import dev.weir.ingest.JobSpec;
 import dev.weir.ingest.Preflight;
-import dev.weir.ingest.RunMonitor;
 import dev.weir.ingest.RunReport;
 import dev.weir.ingest.flink.IngestJob;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.model.Notices;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.PipelineFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

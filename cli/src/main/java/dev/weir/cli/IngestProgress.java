@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.RunMonitor;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.model.Words;
 import java.util.OptionalLong;
 
 /** The text of the streaming job's progress line. */

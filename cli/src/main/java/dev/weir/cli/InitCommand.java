@@ -2,10 +2,10 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.status.Words;
 import dev.weir.cli.sandbox.Sandbox;
-import dev.weir.ingest.init.Draft;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.operations.init.Draft;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

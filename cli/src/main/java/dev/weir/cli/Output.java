@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.storage.Json;
+import dev.weir.storage.Json;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 

@@ -1,9 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.catalog.Catalog;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class PipelineArguments {
 
     /** The pipeline, with only the tables that were asked for. */
     Pipeline selected() {
-        return file().parse().select(tables);
+        return Catalog.parse(file()).select(tables);
     }
 
     /** For a command that is about one table. */

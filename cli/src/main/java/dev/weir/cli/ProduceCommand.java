@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.KafkaSettings;
-import dev.weir.catalog.status.Words;
 import dev.weir.cli.sandbox.Sandbox;
 import dev.weir.cli.sandbox.TopicWriter;
 import dev.weir.formats.RecordFile;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.KafkaSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.rejects.Listing;
-import dev.weir.ingest.rejects.RejectFiles;
-import dev.weir.ingest.rejects.Replayer;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.Parallel;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.rejects.RejectFiles;
+import dev.weir.operations.rejects.RejectListing;
+import dev.weir.operations.rejects.Replayer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +57,7 @@ final class RejectsCommand {
 
     @Command(name = "list", description = "Count the rejects by reason, with examples.")
     static final class ListCommand implements Callable<Integer> {
-        record Listed(List<Listing> tables) {}
+        record Listed(List<RejectListing> tables) {}
 
         @Mixin
         private Selection selection;
@@ -75,17 +75,17 @@ final class RejectsCommand {
         public Integer call() throws IOException {
             output.print(
                     new Listed(selection.forEachTable(
-                            UnaryOperator.identity(), files -> Listing.of(files, reason, examples))),
+                            UnaryOperator.identity(), files -> RejectListing.of(files, reason, examples))),
                     report -> report.tables().forEach(ListCommand::print));
             return 0;
         }
 
-        private static void print(Listing listing) {
+        private static void print(RejectListing listing) {
             System.out.println(listing.table() + ": " + Words.count(listing.rejects(), "reject"));
-            for (Listing.Kind kind : listing.reasons()) {
+            for (RejectListing.Kind kind : listing.reasons()) {
                 line("  " + Words.number(kind.rejects()) + "  " + kind.reason() + "  (" + kind.firstDay()
                         + (kind.lastDay().equals(kind.firstDay()) ? "" : " to " + kind.lastDay()) + ")");
-                for (Listing.Example example : kind.examples()) {
+                for (RejectListing.Example example : kind.examples()) {
                     line("      " + example.topic() + " partition " + example.partition() + " offset "
                             + example.offset() + ": " + example.reason());
                     line("        " + example.value());

@@ -2,10 +2,10 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.cli.terminal.Interrupts;
 import dev.weir.cli.terminal.Logs;
 import dev.weir.ingest.flink.IngestJob;
+import dev.weir.model.WeirException;
 import dev.weir.sql.run.Launch;
 import dev.weir.sql.run.Runner;
 import dev.weir.sql.script.Script;

@@ -1,15 +1,15 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.Standing;
-import dev.weir.catalog.status.TableStatus;
-import dev.weir.catalog.status.Words;
 import dev.weir.catalog.table.OpenTable;
-import dev.weir.ingest.Services;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.status.StatusReader;
+import dev.weir.operations.status.TableStatus;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -82,7 +82,7 @@ final class StatusCommand implements Callable<Integer> {
                 throw WeirException.unavailable(catalogTrouble.get(), null);
             }
             Destination found = services.find(table);
-            Standing standing = new Standing(
+            StatusReader standing = new StatusReader(
                     new OpenTable(
                             found.table(), found.storage(), found.metastore().filter(any -> catalogTrouble.isEmpty())),
                     InstantSource.system());

@@ -1,16 +1,16 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Time;
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Gap;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.audit.Finding;
-import dev.weir.ingest.audit.Recount;
-import dev.weir.ingest.audit.Verdict;
-import dev.weir.ingest.audit.Verifier;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.Time;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.audit.Finding;
+import dev.weir.operations.audit.KafkaRecount;
+import dev.weir.operations.audit.Verifier;
+import dev.weir.operations.audit.VerifyReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
         name = "verify",
         description = "Prove from the ledger and the files that each record is there once. Both jobs may be running.")
 final class VerifyCommand implements Callable<Integer> {
-    record Report(List<Verdict> tables) {}
+    record Report(List<VerifyReport> tables) {}
 
     @Mixin
     private PipelineArguments arguments;
@@ -49,10 +49,10 @@ final class VerifyCommand implements Callable<Integer> {
         Pipeline pipeline = arguments.selected();
         Verifier.Scope scope =
                 new Verifier.Scope(since == null ? Instant.MIN : Instant.now().minus(since), isDeep);
-        List<Verdict> verdicts = new ArrayList<>();
+        List<VerifyReport> verdicts = new ArrayList<>();
         try (Services services = new Services(pipeline)) {
-            Optional<Recount> recount =
-                    isDeep ? Optional.of(new Recount(services.topics(), pipeline.kafka())) : Optional.empty();
+            Optional<KafkaRecount> recount =
+                    isDeep ? Optional.of(new KafkaRecount(services.topics(), pipeline.kafka())) : Optional.empty();
             for (TableSpec table : pipeline.tables()) {
                 verdicts.add(Verifier.verify(services.find(table), scope, recount, services.threads(), Time.SYSTEM));
             }
@@ -63,7 +63,7 @@ final class VerifyCommand implements Callable<Integer> {
                 : WeirException.Kind.DATA.exitStatus();
     }
 
-    private void print(Verdict verdict) {
+    private void print(VerifyReport verdict) {
         if (verdict.findings().isEmpty()) {
             System.out.println(verdict.table() + ": verified " + whatWasChecked(verdict)
                     + (verdict.inheritedFiles() == 0
@@ -86,7 +86,7 @@ final class VerifyCommand implements Callable<Integer> {
                 .forEach(gap -> System.out.println("  accepted: " + gap));
     }
 
-    private static String whatWasChecked(Verdict verdict) {
+    private static String whatWasChecked(VerifyReport verdict) {
         String partitions = Words.count(verdict.partitions(), "partition");
         if (verdict.checkedPartitions() < verdict.partitions()) {
             return Words.number(verdict.checkedPartitions()) + " of " + partitions

@@ -1,13 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Time;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.PeriodStatus;
-import dev.weir.catalog.status.Standing;
-import dev.weir.catalog.status.Words;
-import dev.weir.ingest.Services;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.Time;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.status.PeriodStatus;
+import dev.weir.operations.status.StatusReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,7 +64,7 @@ final class WaitCommand implements Callable<Integer> {
     /** A server that does not answer is waited for too. */
     private PeriodStatus await(Services services, TableSpec table, LocalDateTime period, Instant deadline)
             throws IOException {
-        Standing standing = null;
+        StatusReader standing = null;
         for (Instant nextTold = Instant.now().plus(LOOK_EVERY); ; Time.SYSTEM.sleep(LOOK_EVERY)) {
             boolean isOver = !Instant.now().isBefore(deadline);
             boolean isTold = !isOver && Instant.now().isAfter(nextTold);
@@ -72,7 +72,7 @@ final class WaitCommand implements Callable<Integer> {
             String awaited;
             try {
                 standing = standing == null
-                        ? new Standing(services.find(table).open(), InstantSource.system())
+                        ? new StatusReader(services.find(table).open(), InstantSource.system())
                         : standing.catchUp();
                 PeriodStatus status = standing.period(period);
                 if (status.waitsFor() == null || status.isDamaged()) {

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.Notices;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Units;
-import dev.weir.catalog.status.Words;
 import dev.weir.cli.terminal.Logs;
+import dev.weir.model.Notices;
+import dev.weir.model.Units;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
 import java.time.Duration;
 import java.util.function.Function;
 import org.slf4j.LoggerFactory;

@@ -1,7 +1,7 @@
 package dev.weir.compaction;
 
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

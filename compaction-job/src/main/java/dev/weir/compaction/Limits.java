@@ -2,8 +2,8 @@ package dev.weir.compaction;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.partition.PartitionNames;
 import dev.weir.catalog.plan.Plan;
+import dev.weir.model.partition.PartitionNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

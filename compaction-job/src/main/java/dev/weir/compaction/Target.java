@@ -2,20 +2,20 @@ package dev.weir.compaction;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.OpenTable;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.console;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.status.PeriodStatus;
-import dev.weir.catalog.status.TableStatus;
-import dev.weir.catalog.storage.Json;
+import dev.weir.model.WeirException;
+import dev.weir.operations.status.PeriodStatus;
+import dev.weir.operations.status.TableStatus;
+import dev.weir.storage.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDateTime;

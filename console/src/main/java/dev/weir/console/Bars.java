@@ -1,6 +1,6 @@
 package dev.weir.console;
 
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.console;
 
-import dev.weir.catalog.kafka.KafkaTopics;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.storage.Stores;
+import dev.weir.ingest.kafka.KafkaTopics;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.storage.Stores;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

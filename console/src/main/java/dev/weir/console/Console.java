@@ -1,8 +1,9 @@
 package dev.weir.console;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
+import dev.weir.catalog.Catalog;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -33,8 +34,7 @@ public class Console {
         try {
             Listener listener =
                     Listener.of(arguments[0], Integer.parseInt(arguments[1]), System.getenv(Listener.TOKEN_VARIABLE));
-            Pipeline pipeline = PipelineFile.read(Path.of(arguments[2]))
-                    .parse()
+            Pipeline pipeline = Catalog.parse(PipelineFile.read(Path.of(arguments[2])))
                     .select(List.of(arguments).subList(3, arguments.length));
             System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
             // Tomcat logs through the JDK, to the terminal.

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.weir.catalog.partition.Periods;
-import dev.weir.catalog.status.PartitionStatus;
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
+import dev.weir.model.partition.Periods;
+import dev.weir.operations.status.PartitionStatus;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;

@@ -2,7 +2,7 @@ package dev.weir.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.MessageDigest;

@@ -1,6 +1,6 @@
 package dev.weir.console;
 
-import dev.weir.catalog.status.TableStatus;
+import dev.weir.operations.status.TableStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

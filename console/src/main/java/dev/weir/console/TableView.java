@@ -4,11 +4,11 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.PartitionStatus;
-import dev.weir.catalog.status.TableStatus;
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
+import dev.weir.model.partition.PartitionNames;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.status.PartitionStatus;
+import dev.weir.operations.status.TableStatus;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;

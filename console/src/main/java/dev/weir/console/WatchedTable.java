@@ -3,19 +3,19 @@ package dev.weir.console;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.status.PartitionStatus;
-import dev.weir.catalog.status.Standing;
-import dev.weir.catalog.status.TableStatus;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.Stores;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.OpenTable;
 import dev.weir.formats.Reject;
 import dev.weir.formats.parquet.RejectReader;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.operations.status.PartitionStatus;
+import dev.weir.operations.status.StatusReader;
+import dev.weir.operations.status.TableStatus;
+import dev.weir.storage.Storage;
+import dev.weir.storage.Stores;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.time.LocalDateTime;
@@ -43,7 +43,7 @@ final class WatchedTable {
             List<Reject> rejects) {}
 
     interface Question<T> {
-        T of(Standing standing) throws IOException;
+        T of(StatusReader standing) throws IOException;
     }
 
     private final TableSpec spec;
@@ -52,7 +52,7 @@ final class WatchedTable {
     private volatile @Nullable Snapshot snapshot;
     private volatile String trouble = "It has not been read yet.";
     private @Nullable ManagedTable table;
-    private @Nullable Standing standing;
+    private @Nullable StatusReader standing;
 
     WatchedTable(TableSpec spec, Optional<Metastore> metastore, Stores stores) {
         this.spec = spec;
@@ -78,7 +78,7 @@ final class WatchedTable {
         return trouble;
     }
 
-    synchronized void refresh(UnaryOperator<Standing> withKafka) {
+    synchronized void refresh(UnaryOperator<StatusReader> withKafka) {
         try {
             snapshot = ask(found -> {
                 TableStatus status = withKafka.apply(found).status();
@@ -107,8 +107,8 @@ final class WatchedTable {
     synchronized <T> T ask(Question<T> question) throws IOException {
         if (standing == null) {
             table = ManagedTable.find(spec, metastore).orElseThrow(() -> WeirException.data("It does not exist yet."));
-            standing =
-                    new Standing(new OpenTable(table, stores.of(table.directory()), metastore), InstantSource.system());
+            standing = new StatusReader(
+                    new OpenTable(table, stores.of(table.directory()), metastore), InstantSource.system());
         }
         return question.of(standing.catchUp());
     }

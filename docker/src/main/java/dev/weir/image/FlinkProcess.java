@@ -1,9 +1,9 @@
 package dev.weir.image;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
 import dev.weir.cli.FlinkMain;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

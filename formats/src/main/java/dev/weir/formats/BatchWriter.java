@@ -1,11 +1,11 @@
 package dev.weir.formats;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.orc.write.OrcBatchWriter;
 import dev.weir.formats.parquet.ParquetBatchWriter;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;

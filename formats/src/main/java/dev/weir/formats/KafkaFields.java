@@ -2,10 +2,6 @@ package dev.weir.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.ScalarParser;
@@ -16,6 +12,10 @@ import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Type;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.weir.formats;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Input;
-import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.avro.AvroDecoder;
 import dev.weir.formats.csv.CsvDecoder;
 import dev.weir.formats.debezium.ConnectDecoder;
@@ -11,6 +8,9 @@ import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Input;
+import dev.weir.model.pipeline.Origin;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

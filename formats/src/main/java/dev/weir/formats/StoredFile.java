@@ -2,14 +2,14 @@ package dev.weir.formats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.storage.CountedStream;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.formats.orc.StoredOrc;
 import dev.weir.formats.parquet.StoredParquet;
+import dev.weir.model.Location;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.CountedStream;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

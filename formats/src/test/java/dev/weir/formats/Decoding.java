@@ -3,16 +3,17 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.FileFormat;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The decoder of a table, in Tokyo unless another zone is given, as its part of a pipeline file describes it. */
@@ -30,7 +31,7 @@ final class Decoding {
                 "{name: p, kafka: {bootstrap-servers: \"127.0.0.1:1\"}, tables: [{name: t, topics: [t], location: t, input: %s, columns: [%s]}]}"
                         .formatted(input, columns);
         TableSpec table = new PipelineFile("p.yaml", Path.of(""), text.getBytes(UTF_8))
-                .parse(Map.of())
+                .parse(Map.of(), absent -> Optional.empty())
                 .tables()
                 .get(0);
         fields = table.batchFields();

@@ -2,11 +2,11 @@ package dev.weir.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.Type;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -3,14 +3,14 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.orc.StoredOrc;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

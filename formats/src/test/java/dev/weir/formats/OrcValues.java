@@ -1,6 +1,6 @@
 package dev.weir.formats;
 
-import dev.weir.catalog.schema.Type;
+import dev.weir.model.schema.Type;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -1,12 +1,12 @@
 package dev.weir.formats;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.Type;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.weir.formats;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Type;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

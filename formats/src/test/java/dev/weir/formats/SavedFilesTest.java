@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -105,7 +106,7 @@ class SavedFilesTest {
 
     private static TableSpec table(byte[] file) {
         return new PipelineFile("orders.yaml", Path.of(""), file)
-                .parse(Map.of())
+                .parse(Map.of(), absent -> Optional.empty())
                 .tables()
                 .get(0);
     }

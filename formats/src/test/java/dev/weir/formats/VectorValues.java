@@ -2,14 +2,14 @@ package dev.weir.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -1,20 +1,23 @@
 package dev.weir.ingest;
 
-import dev.weir.catalog.Notices;
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.KafkaClients;
+import dev.weir.catalog.Catalog;
 import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Staging;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.Ownership;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.Opener;
-import dev.weir.ingest.table.Expressions;
+import dev.weir.ingest.expression.Expressions;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.Services;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.ingest.read.EpochOpener;
+import dev.weir.model.Location;
+import dev.weir.model.Notices;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Staging;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -37,7 +40,7 @@ public final class Preflight {
     /** @param tableNames those to write; none for all */
     public static JobSpec continuous(PipelineFile file, List<String> tableNames) throws IOException {
         Run run = Run.startingAt(Instant.now());
-        Pipeline pipeline = file.parse().select(tableNames).streamed();
+        Pipeline pipeline = Catalog.parse(file).select(tableNames).streamed();
         if (pipeline.tables().isEmpty()) {
             throw WeirException.usage("These tables are all written by SQL. Run their script with `weir sql`.");
         }
@@ -52,7 +55,7 @@ public final class Preflight {
             Parallel.map(services.threads(), tables, table -> {
                 Destination destination = services.destination(table);
                 try {
-                    new Opener(destination, services.topics(), run, InstantSource.system())
+                    new EpochOpener(destination, services.topics(), run, InstantSource.system())
                             .check()
                             .forEach(Notices::warn);
                 } catch (Ownership.Renamed renamed) {

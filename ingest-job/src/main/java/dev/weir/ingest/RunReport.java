@@ -1,16 +1,19 @@
 package dev.weir.ingest;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.Gaps;
-import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.Statistics;
 import dev.weir.catalog.table.UnfinishedEntry;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.LedgerWriter;
-import dev.weir.ingest.commit.Opener;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.job.Services;
+import dev.weir.ingest.kafka.Gaps;
+import dev.weir.ingest.read.EpochOpener;
+import dev.weir.model.Counts;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -49,7 +52,7 @@ public record RunReport(String table, Counts committed, List<String> emptyColumn
                         new LedgerWriter(destination, ledger).settle();
                     }
                     if (monitor.isEmpty()) {
-                        new Opener(
+                        new EpochOpener(
                                         destination,
                                         services.topics(),
                                         Run.startingAt(Instant.now()),

@@ -1,7 +1,4 @@
-/**
- * The streaming job. {@code read}, {@code write} and {@code commit} are the protocol, in plain Java; {@code flink}
- * only schedules them and gives them a clock. The job keeps no Flink state: every attempt starts from the ledger.
- */
+/** The streaming job. What comes before and after a run is here, and its parts are in the packages below. */
 @NullMarked
 package dev.weir.ingest;
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DataFile(
         String name, String partition, @Nullable LocalDateTime period, long rows, long bytes, String crc32c) {
-    public Contents contents() {
-        return Contents.ofFile(name, bytes);
+    public FileSet contents() {
+        return FileSet.ofFile(name, bytes);
     }
 }

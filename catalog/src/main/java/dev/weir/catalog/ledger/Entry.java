@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.weir.catalog.storage.Json;
+import dev.weir.model.Counts;
+import dev.weir.storage.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ public sealed interface Entry extends Json.Versioned {
             Run run,
             Layout layout,
             List<Position> positions,
-            Map<String, Contents> inherited,
+            Map<String, FileSet> inherited,
             @Nullable Long stagedFrom,
             @Nullable String table,
             @Nullable String start,
@@ -160,7 +161,7 @@ public sealed interface Entry extends Json.Versioned {
     record Pause(long number, Instant time, String reason) implements Entry {}
 
     /**
-     * An operator says that what has happened outside Weir is meant. It changes no epoch. See {@link Outside}.
+     * An operator says that what has happened outside Weir is meant. It changes no epoch. See {@link AcceptedChanges}.
      *
      * @param rejectDays by partition of the rejects table, the files that were found less those that were expected
      * @param table the table's new name, if it has one
@@ -170,8 +171,8 @@ public sealed interface Entry extends Json.Versioned {
             Instant time,
             @Nullable String note,
             List<Gap> gaps,
-            List<Restatement> partitions,
-            Map<String, Contents> rejectDays,
+            List<RecountedPartition> partitions,
+            Map<String, FileSet> rejectDays,
             List<String> unmarked,
             List<String> dropped,
             @Nullable String table)
@@ -193,8 +194,8 @@ public sealed interface Entry extends Json.Versioned {
             Counts totals,
             long replayedRejects,
             @Nullable LastBatch lastBatch,
-            List<Restatement> partitions,
-            Map<String, Contents> rejectDays)
+            List<RecountedPartition> partitions,
+            Map<String, FileSet> rejectDays)
             implements Entry {
         @Override
         public int formatVersion() {

@@ -1,10 +1,10 @@
 package dev.weir.catalog.ledger;
 
-import dev.weir.catalog.partition.PartitionKey;
-import dev.weir.catalog.partition.Periods;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Differences;
+import dev.weir.model.partition.PartitionKey;
+import dev.weir.model.partition.Periods;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Differences;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.weir.catalog.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

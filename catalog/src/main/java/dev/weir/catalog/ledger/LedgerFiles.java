@@ -2,9 +2,9 @@ package dev.weir.catalog.ledger;
 
 import static java.util.stream.Collectors.toCollection;
 
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.model.Location;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Iterator;

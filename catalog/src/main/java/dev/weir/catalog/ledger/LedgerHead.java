@@ -1,9 +1,10 @@
 package dev.weir.catalog.ledger;
 
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Counts;
+import dev.weir.model.Location;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.weir.catalog.ledger;
 
+import dev.weir.model.KafkaPartition;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

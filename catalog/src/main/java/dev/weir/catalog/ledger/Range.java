@@ -1,5 +1,7 @@
 package dev.weir.catalog.ledger;
 
+import dev.weir.model.Counts;
+import dev.weir.model.KafkaPartition;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package dev.weir.catalog.ledger;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.weir.model.Counts;
 import java.util.List;
 import java.util.Map;
 

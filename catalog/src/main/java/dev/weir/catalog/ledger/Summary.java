@@ -1,5 +1,6 @@
 package dev.weir.catalog.ledger;
 
+import dev.weir.model.Counts;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -20,9 +21,9 @@ record Summary(
         long lateRows,
         Map<String, Long> unknownKeys,
         Map<String, Long> rejectReasons,
-        Map<String, Contents> rejectDays,
-        Outside outside,
-        Streak streak,
+        Map<String, FileSet> rejectDays,
+        AcceptedChanges outside,
+        RejectStreak streak,
         @Nullable String pause,
         @Nullable LastBatch lastBatch,
         @Nullable String owner,

@@ -3,6 +3,8 @@ package dev.weir.catalog.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.model.Counts;
+import dev.weir.model.KafkaPartition;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayDeque;
@@ -22,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a ledger's entries add up to. Only {@link Ledger} changes it. */
 public final class TableState {
-    /** The most keys without a column that are counted by name, so that ids used as keys cannot swell the ledger. */
-    public static final int MAX_UNKNOWN_KEYS = 100;
 
     private static final int MAX_EARLIER_RUNS = 100;
 
@@ -35,22 +35,22 @@ public final class TableState {
     private final NavigableSet<LocalDateTime> openPeriods = new TreeSet<>();
     private final SortedMap<String, Long> unknownKeys = new TreeMap<>();
     private final SortedMap<String, Long> rejectReasons = new TreeMap<>();
-    private final SortedMap<String, Contents> rejectDays = new TreeMap<>();
-    private final Outside outside;
+    private final SortedMap<String, FileSet> rejectDays = new TreeMap<>();
+    private final AcceptedChanges outside;
     private long head;
     private Entry.@Nullable Open opening;
     private @Nullable Instant sealedThrough;
     private @Nullable Instant lastCommitAt;
     private Counts totals = Counts.NONE;
     private long lateRows;
-    private Streak streak = Streak.NONE;
+    private RejectStreak streak = RejectStreak.NONE;
     private @Nullable String pause;
     private @Nullable LastBatch lastBatch;
     private @Nullable String owner;
     private Statistics statistics = Statistics.NONE;
 
     TableState() {
-        outside = new Outside();
+        outside = new AcceptedChanges();
     }
 
     TableState(Summary summary) {
@@ -159,11 +159,11 @@ public final class TableState {
     }
 
     /** The files of each partition of the rejects table, expired ones too. */
-    public SortedMap<String, Contents> rejectDays() {
+    public SortedMap<String, FileSet> rejectDays() {
         return Collections.unmodifiableSortedMap(rejectDays);
     }
 
-    public Streak streak() {
+    public RejectStreak streak() {
         return streak;
     }
 
@@ -182,16 +182,16 @@ public final class TableState {
     }
 
     /** For reading only. */
-    public Outside outside() {
+    public AcceptedChanges outside() {
         return outside;
     }
 
     /** The files that a partition would hold had it never been compacted. */
-    public Contents contents(String partition) {
+    public FileSet contents(String partition) {
         Tally tally = partitions.get(partition);
         return outside.inherited()
-                .getOrDefault(partition, Contents.NONE)
-                .plus(tally == null ? Contents.NONE : tally.contents());
+                .getOrDefault(partition, FileSet.NONE)
+                .plus(tally == null ? FileSet.NONE : tally.contents());
     }
 
     /** Refuses an entry that must not be written next. */
@@ -309,15 +309,15 @@ public final class TableState {
 
     private void addFiles(Entry entry) {
         entry.files().forEach(file -> add(file, entry));
-        entry.rejectFiles().forEach(file -> rejectDays.merge(file.partition(), file.contents(), Contents::plus));
+        entry.rejectFiles().forEach(file -> rejectDays.merge(file.partition(), file.contents(), FileSet::plus));
         entry.replayed()
-                .forEach(file ->
-                        rejectDays.merge(file.partition(), Contents.NONE.minus(file.contents()), Contents::plus));
+                .forEach(
+                        file -> rejectDays.merge(file.partition(), FileSet.NONE.minus(file.contents()), FileSet::plus));
     }
 
     private static void countByName(Map<String, Long> counts, Map<String, Long> totals) {
         counts.forEach((name, count) -> {
-            if (totals.size() < MAX_UNKNOWN_KEYS || totals.containsKey(name)) {
+            if (totals.size() < Counts.MAX_NAMES || totals.containsKey(name)) {
                 totals.merge(name, count, Long::sum);
             }
         });
@@ -326,7 +326,7 @@ public final class TableState {
     private void accept(Entry.Accept accept) {
         owner = accept.table() == null ? owner : accept.table();
         if (pause != null) {
-            streak = new Streak(streak.rejects(), true);
+            streak = new RejectStreak(streak.rejects(), true);
             pause = null;
         }
         for (Gap gap : accept.gaps()) {
@@ -342,7 +342,7 @@ public final class TableState {
             cursors.put(next.source(), new Cursor(next, stopped == null ? null : stopped.progress(), accept.time()));
         }
         accept.partitions().forEach(restated -> restate(restated, accept));
-        accept.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, Contents::plus));
+        accept.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, FileSet::plus));
         outside.add(accept);
     }
 
@@ -351,22 +351,22 @@ public final class TableState {
         recover.cursors().forEach(cursor -> cursors.put(cursor.position().source(), cursor));
         totals = recover.totals();
         lastBatch = recover.lastBatch();
-        for (Restatement restated : recover.partitions()) {
+        for (RecountedPartition restated : recover.partitions()) {
             adopt(restated.partition(), restated.period(), recover);
             restate(restated, recover);
         }
-        recover.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, Contents::plus));
+        recover.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, FileSet::plus));
     }
 
     /** Its rows were counted in all its files, so none of them is set apart as inherited any more. */
-    private void restate(Restatement restated, Entry accept) {
+    private void restate(RecountedPartition restated, Entry accept) {
         Tally tally = partitions.get(restated.partition());
         if (tally == null) {
-            outside.inherited().merge(restated.partition(), restated.change(), Contents::plus);
+            outside.inherited().merge(restated.partition(), restated.change(), FileSet::plus);
             return;
         }
-        Contents change = restated.change()
-                .plus(requireNonNullElse(outside.inherited().remove(restated.partition()), Contents.NONE));
+        FileSet change = restated.change()
+                .plus(requireNonNullElse(outside.inherited().remove(restated.partition()), FileSet.NONE));
         long addedRows = restated.rows() - tally.rows();
         putPartition(restated.partition(), tally.restate(change, addedRows, accept));
         if (tally.period() != null) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Tally(
         @Nullable LocalDateTime period,
         long rows,
-        Contents contents,
+        FileSet contents,
         long entry,
         Instant changedAt,
         int revision,
@@ -21,7 +21,7 @@ public record Tally(
         Seal.@Nullable By sealedBy) {
 
     static Tally empty(@Nullable LocalDateTime period) {
-        return new Tally(period, 0, Contents.NONE, 0, Instant.EPOCH, 0, null, null);
+        return new Tally(period, 0, FileSet.NONE, 0, Instant.EPOCH, 0, null, null);
     }
 
     public boolean isSealed() {
@@ -32,7 +32,7 @@ public record Tally(
         return restate(file.contents(), file.rows(), commit);
     }
 
-    Tally restate(Contents change, long addedRows, Entry cause) {
+    Tally restate(FileSet change, long addedRows, Entry cause) {
         int revised = isSealed() && entry != cause.number() ? revision + 1 : revision;
         return new Tally(
                 period,

@@ -2,11 +2,11 @@ package dev.weir.catalog.metastore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.Notices;
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.storage.Hadoop;
+import dev.weir.model.Notices;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import dev.weir.storage.Hadoop;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;

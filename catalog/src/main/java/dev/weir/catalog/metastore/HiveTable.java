@@ -1,16 +1,18 @@
 package dev.weir.catalog.metastore;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.Differences;
-import dev.weir.catalog.schema.Evolution;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
+import dev.weir.model.pipeline.ExistingTable;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.Differences;
+import dev.weir.model.schema.Evolution;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -52,6 +54,11 @@ public record HiveTable(
                 partitionKeys.stream().map(Column::toString).toList(),
                 false,
                 StorageFormats.compressionProperty(format, compression));
+    }
+
+    public ExistingTable asExisting() {
+        return new ExistingTable(
+                location, storedAs, columns, partitionKeys, pathNames(), Set.copyOf(properties.keySet()));
     }
 
     /** Why files cannot simply be put in this table's directories, if so. */

@@ -1,10 +1,10 @@
 package dev.weir.catalog.metastore;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.schema.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

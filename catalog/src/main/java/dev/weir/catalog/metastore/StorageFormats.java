@@ -2,8 +2,8 @@ package dev.weir.catalog.metastore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;

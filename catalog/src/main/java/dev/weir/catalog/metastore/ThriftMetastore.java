@@ -1,14 +1,14 @@
 package dev.weir.catalog.metastore;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.partition.PartitionValues;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Evolution;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.PartitionNames;
+import dev.weir.model.partition.PartitionValues;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Evolution;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.TableDirectory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

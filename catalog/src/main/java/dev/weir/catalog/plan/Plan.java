@@ -1,11 +1,11 @@
 package dev.weir.catalog.plan;
 
-import dev.weir.catalog.ledger.Contents;
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Sha256;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.catalog.ledger.FileSet;
+import dev.weir.model.Location;
+import dev.weir.storage.Sha256;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -63,8 +63,8 @@ public record Plan(
      * @param abandoned the ids of the plans whose detours must never be swept
      * @param unmatched small files that the last merge found nothing to merge with
      */
-    public record Past(Contents change, List<String> abandoned, List<String> unmatched, @Nullable Instant compactedAt) {
-        public static final Past NONE = new Past(Contents.NONE, List.of(), List.of(), null);
+    public record Past(FileSet change, List<String> abandoned, List<String> unmatched, @Nullable Instant compactedAt) {
+        public static final Past NONE = new Past(FileSet.NONE, List.of(), List.of(), null);
     }
 
     /** @param standing where the other writer's result is, if readers must be sent there */
@@ -120,11 +120,11 @@ public record Plan(
     }
 
     /** The outputs less the inputs. */
-    public Contents change() {
-        Contents added = outputs.stream().map(DataFile::contents).reduce(Contents.NONE, Contents::plus);
+    public FileSet change() {
+        FileSet added = outputs.stream().map(DataFile::contents).reduce(FileSet.NONE, FileSet::plus);
         return inputs.stream()
-                .map(input -> Contents.ofFile(input.name(), input.bytes()))
-                .reduce(added, Contents::minus);
+                .map(input -> FileSet.ofFile(input.name(), input.bytes()))
+                .reduce(added, FileSet::minus);
     }
 
     /** This step as it stands in a table that is now at {@code root}. A home within the table has moved with it. */

@@ -1,9 +1,9 @@
 package dev.weir.catalog.plan;
 
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Location;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.LocalDate;
 

@@ -1,11 +1,11 @@
 package dev.weir.catalog.plan;
 
-import dev.weir.catalog.ledger.Contents;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Location;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -25,7 +25,7 @@ public record Survey(long targetBytes, Map<String, Seen> partitions) {
      */
     public record Seen(
             long entry,
-            Contents committed,
+            FileSet committed,
             long files,
             long smallFiles,
             long bytes,

@@ -2,15 +2,15 @@ package dev.weir.catalog.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.model.Location;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

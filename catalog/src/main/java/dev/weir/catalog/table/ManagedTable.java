@@ -1,40 +1,23 @@
 package dev.weir.catalog.table;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.TableDirectory;
-import java.time.LocalDate;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.TableDirectory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A table that Weir writes, with its locations settled. */
 public record ManagedTable(TableSpec spec, TableDirectory directory, Location rejectsLocation) {
-    /** What a reject keeps: enough to read the record again as if from Kafka. */
-    public static final List<Column> REJECT_COLUMNS = Stream.of(
-                    "topic STRING",
-                    "kafka_partition INT",
-                    "kafka_offset BIGINT",
-                    "kafka_time TIMESTAMP",
-                    "key BINARY",
-                    "value BINARY",
-                    "headers ARRAY<STRUCT<key:STRING,value:BINARY>>",
-                    "reason STRING")
-            .map(Column::parse)
-            .toList();
-
-    /** Rejects are partitioned by the day on which they were rejected. */
-    public static final Column REJECT_DAY = Column.parse("dt STRING");
 
     /** Unless it is stated, the rejects' location is the table's with this added. */
     static final String REJECTS_SUFFIX = "_rejects";
@@ -68,13 +51,6 @@ public record ManagedTable(TableSpec spec, TableDirectory directory, Location re
             Ownership.refuseIfRenamed(spec.name(), metastore.get());
         }
         return described.map(table -> at(spec, table.location()));
-    }
-
-    /** The day of a partition of the rejects table, if that is what a directory's name is. */
-    public static Optional<LocalDate> rejectDay(String name) {
-        return Optional.of(name)
-                .filter(text -> text.matches("dt=[0-9]{4}-[0-9]{2}-[0-9]{2}"))
-                .map(text -> LocalDate.parse(text.substring("dt=".length())));
     }
 
     /** Refuses tables whose directories overlap: a reader of one would see the other's files. */
@@ -122,7 +98,7 @@ public record ManagedTable(TableSpec spec, TableDirectory directory, Location re
                 rejectsLocation,
                 FileFormat.PARQUET,
                 Compression.SNAPPY,
-                REJECT_COLUMNS,
-                List.of(REJECT_DAY));
+                RejectsSchema.COLUMNS,
+                List.of(RejectsSchema.DAY));
     }
 }

@@ -1,9 +1,9 @@
 package dev.weir.catalog.table;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;

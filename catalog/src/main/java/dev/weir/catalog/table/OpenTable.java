@@ -2,9 +2,9 @@ package dev.weir.catalog.table;
 
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.Optional;
 

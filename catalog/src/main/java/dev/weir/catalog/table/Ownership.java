@@ -2,19 +2,20 @@ package dev.weir.catalog.table;
 
 import static java.util.Comparator.comparing;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -166,7 +167,7 @@ public record Ownership(OpenTable table) {
     private static Optional<HiveTable> search(
             Metastore metastore, TableName formerName, String ledgerId, Predicate<HiveTable> isWanted) {
         List<String> rejectColumns =
-                ManagedTable.REJECT_COLUMNS.stream().map(Column::toString).toList();
+                RejectsSchema.COLUMNS.stream().map(Column::toString).toList();
         return metastore.databases().stream()
                 .sorted(comparing(database -> !database.equals(formerName.database())))
                 .flatMap(database -> metastore.tablesWith(database, HiveTable.LEDGER_ID, ledgerId).stream())

@@ -2,15 +2,15 @@ package dev.weir.catalog.table;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.ledger.Contents;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Staging;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 /** Sets the files that a partition has beside those that the ledger and its compactions say it should have. */
 public final class PartitionAudit {
     /** @param found without the files that a commit or a compaction is just now adding or removing */
-    public record Holding(Contents expected, List<Storage.Item> found, Optional<Plan> plan) {
-        public Contents surplus() {
-            return Contents.of(found).minus(expected);
+    public record Holding(FileSet expected, List<Storage.Item> found, Optional<Plan> plan) {
+        public FileSet surplus() {
+            return FileSet.of(found).minus(expected);
         }
 
         public boolean differs() {
-            return !surplus().equals(Contents.NONE);
+            return !surplus().equals(FileSet.NONE);
         }
     }
 
@@ -55,7 +55,7 @@ public final class PartitionAudit {
                 return new Holding(
                         ledger.state()
                                 .contents(partition)
-                                .plus(plan.map(last -> last.past().change()).orElse(Contents.NONE)),
+                                .plus(plan.map(last -> last.past().change()).orElse(FileSet.NONE)),
                         without(files, passing),
                         plan);
             }
@@ -77,15 +77,15 @@ public final class PartitionAudit {
      * files have been inherited or merged, the digests cannot tell whose is missing, and a partition that has only grown passes.
      */
     public boolean hasLostFiles(String partition, Holding holding) {
-        Contents inherited = ledger.state().outside().inherited().getOrDefault(partition, Contents.NONE);
-        Contents ours = Contents.of(holding.found().stream()
+        FileSet inherited = ledger.state().outside().inherited().getOrDefault(partition, FileSet.NONE);
+        FileSet ours = FileSet.of(holding.found().stream()
                 .filter(file -> FileNames.crc32c(file.name()).isPresent())
                 .toList());
         if (!holding.differs() || ours.equals(holding.expected().minus(inherited))) {
             return false;
         }
-        boolean mayBeMixed = holding.plan().isPresent() || !inherited.equals(Contents.NONE);
-        Contents surplus = holding.surplus();
+        boolean mayBeMixed = holding.plan().isPresent() || !inherited.equals(FileSet.NONE);
+        FileSet surplus = holding.surplus();
         return !(mayBeMixed && ours.files() > 0 && surplus.files() > 0 && surplus.bytes() > 0);
     }
 
@@ -93,8 +93,7 @@ public final class PartitionAudit {
     public Optional<String> firstWithLostFiles(Collection<String> partitions) throws IOException {
         for (String partition : partitions) {
             // One listing settles it for a partition that has never been compacted.
-            Contents found =
-                    Contents.of(storage.dataFiles(open.table().location().resolve(partition)));
+            FileSet found = FileSet.of(storage.dataFiles(open.table().location().resolve(partition)));
             if (!found.equals(ledger.state().contents(partition)) && hasLostFiles(partition, quick(partition))) {
                 return Optional.of(partition);
             }
@@ -108,7 +107,7 @@ public final class PartitionAudit {
         List<DataFile> leaving = ledger.head().map(Entry::replayed).orElse(List.of());
         long head = ledger.state().head();
         Holding glance = new Holding(
-                ledger.state().rejectDays().getOrDefault(day, Contents.NONE),
+                ledger.state().rejectDays().getOrDefault(day, FileSet.NONE),
                 storage.dataFiles(open.table().rejectsLocation().resolve(day)),
                 Optional.empty());
         // A newer replay's files are still expected, unless they are as new, and may or may not have been found.
@@ -145,10 +144,10 @@ public final class PartitionAudit {
     }
 
     private static Holding settle(Holding glance, String partition, List<DataFile> unsettled, List<DataFile> newer) {
-        Contents expected = unsettled.stream()
+        FileSet expected = unsettled.stream()
                 .filter(file -> file.partition().equals(partition))
                 .map(DataFile::contents)
-                .reduce(glance.expected(), Contents::minus);
+                .reduce(glance.expected(), FileSet::minus);
         return new Holding(
                 expected,
                 without(

@@ -3,10 +3,11 @@ package dev.weir.catalog.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Stores;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.Counts;
+import dev.weir.model.Location;
+import dev.weir.model.pipeline.Access;
+import dev.weir.storage.Stores;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

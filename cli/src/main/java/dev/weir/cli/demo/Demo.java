@@ -1,24 +1,25 @@
 package dev.weir.cli.demo;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.catalog.Catalog;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.SuccessMarker;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.KafkaSettings;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.status.Words;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.Stores;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.cli.Weir;
 import dev.weir.cli.sandbox.Sandbox;
 import dev.weir.cli.sandbox.TopicWriter;
 import dev.weir.cli.terminal.TextTable;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.KafkaSettings;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.storage.Storage;
+import dev.weir.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +109,7 @@ public final class Demo {
     }
 
     private ManagedTable table() {
-        Pipeline pipeline = PipelineFile.read(file).parse();
+        Pipeline pipeline = Catalog.parse(PipelineFile.read(file));
         try (Metastore metastore = Metastore.of(pipeline).orElseThrow()) {
             return ManagedTable.locate(pipeline.tables().get(0), Optional.of(metastore));
         }

@@ -1,6 +1,6 @@
 package dev.weir.cli.sandbox;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.weir.cli.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

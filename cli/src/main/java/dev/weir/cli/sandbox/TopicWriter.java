@@ -2,10 +2,10 @@ package dev.weir.cli.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.KafkaClients;
-import dev.weir.catalog.pipeline.KafkaSettings;
-import dev.weir.catalog.status.Words;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.KafkaSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.weir.cli.terminal;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.weir.cli.terminal;
 
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;

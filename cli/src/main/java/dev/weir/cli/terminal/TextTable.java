@@ -1,6 +1,6 @@
 package dev.weir.cli.terminal;
 
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,18 +2,18 @@ package dev.weir.compaction.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.storage.CountedStream;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.StorageException;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.formats.StoredFile;
 import dev.weir.formats.UnmergeableException;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.CountedStream;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
+import dev.weir.storage.StorageException;
+import dev.weir.storage.TableDirectory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;

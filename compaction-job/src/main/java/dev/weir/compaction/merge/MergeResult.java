@@ -1,7 +1,7 @@
 package dev.weir.compaction.merge;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
+import dev.weir.model.WeirException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.weir.compaction.merge;
 
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.storage.Location;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.select.Groups;
+import dev.weir.model.Location;
+import dev.weir.model.schema.Compression;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.weir.compaction.select;
 
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.Location;
 import dev.weir.compaction.Outcome;
+import dev.weir.model.Location;
 import java.util.List;
 
 /** Files of one partition that are worth merging. */

@@ -2,22 +2,22 @@ package dev.weir.compaction.select;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.ledger.Contents;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Survey;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Staging;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.Outcome;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.swap.Commits;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -172,7 +172,7 @@ public final class Planner {
                         committed.contents(),
                         files.size(),
                         small.size(),
-                        Contents.of(files).bytes(),
+                        FileSet.of(files).bytes(),
                         isDone && isWhole,
                         past.compactedAt())));
         if (isDone) {

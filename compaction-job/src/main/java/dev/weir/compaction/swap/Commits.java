@@ -1,13 +1,13 @@
 package dev.weir.compaction.swap;
 
-import dev.weir.catalog.Time;
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.compaction.Target;
+import dev.weir.model.Time;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

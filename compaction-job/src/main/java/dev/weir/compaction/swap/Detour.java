@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.compaction.Target;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.weir.compaction.swap;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.compaction.Target;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;

@@ -5,13 +5,14 @@ import dev.weir.catalog.plan.Phase;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Plans;
 import dev.weir.catalog.plan.RejectsExpiry;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Staging;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.compaction.Attempts;
 import dev.weir.compaction.Target;
+import dev.weir.model.Location;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -80,9 +81,8 @@ public final class Housekeeping {
         LocalDate firstKept = LocalDate.ofInstant(
                 clock.instant().minus(retention.get()), managed.spec().timeZone());
         List<Storage.Item> expired = storage.list(managed.rejectsLocation()).stream()
-                .filter(day -> ManagedTable.rejectDay(day.name())
-                        .filter(firstKept::isAfter)
-                        .isPresent())
+                .filter(day ->
+                        RejectsSchema.day(day.name()).filter(firstKept::isAfter).isPresent())
                 .toList();
         if (!expired.isEmpty()
                 && RejectsExpiry.read(storage, table.directory()).before().isBefore(firstKept)) {

@@ -1,11 +1,11 @@
 package dev.weir.compaction.swap;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.compaction.Target;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.Optional;
 

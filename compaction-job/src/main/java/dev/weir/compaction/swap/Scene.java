@@ -2,8 +2,8 @@ package dev.weir.compaction.swap;
 
 import dev.weir.catalog.plan.Phase;
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.Location;
 import dev.weir.compaction.Target;
+import dev.weir.model.Location;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Optional;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.weir.catalog.plan.Phase;
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.compaction.Outcome;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.merge.MergeResult;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

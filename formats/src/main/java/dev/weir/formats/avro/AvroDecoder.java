@@ -2,12 +2,12 @@ package dev.weir.formats.avro;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.pipeline.Input;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Input;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

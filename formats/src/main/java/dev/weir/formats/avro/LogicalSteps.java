@@ -1,8 +1,8 @@
 package dev.weir.formats.avro;
 
-import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Counted;
+import dev.weir.model.pipeline.TimeSpelling;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;

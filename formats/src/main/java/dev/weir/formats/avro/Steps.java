@@ -3,10 +3,10 @@ package dev.weir.formats.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.weir.catalog.WeirException;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Utf8;
+import dev.weir.model.WeirException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;

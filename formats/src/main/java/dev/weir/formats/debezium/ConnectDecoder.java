@@ -3,13 +3,13 @@ package dev.weir.formats.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.json.Envelope;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

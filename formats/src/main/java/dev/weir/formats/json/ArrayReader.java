@@ -1,9 +1,9 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.ListVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 
 /** Reads an array. */
 final class ArrayReader extends ValueReader {

@@ -1,13 +1,13 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

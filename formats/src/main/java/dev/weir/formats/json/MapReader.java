@@ -1,6 +1,5 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.scalar.ScalarParser;
@@ -10,6 +9,7 @@ import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 import java.util.Arrays;
 
 /** Reads an object into a map. A key that comes twice is rejected, as readers disagree on which one counts. */

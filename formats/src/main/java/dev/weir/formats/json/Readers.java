@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.scalar.Scalars;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
+import dev.weir.model.schema.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 
 /** Reads a number, boolean, time or binary value, in quotes or not. */
 final class ScalarReader extends ValueReader {

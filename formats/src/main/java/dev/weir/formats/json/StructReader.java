@@ -1,9 +1,9 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 import java.util.List;
 
 /** Reads an object into a struct, or a record into a batch. A field that has no key is NULL. */

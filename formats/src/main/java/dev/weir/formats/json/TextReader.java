@@ -1,10 +1,10 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Reads text. Any other value, an object or an array too, is kept as the JSON that spells it. */

@@ -1,6 +1,6 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.ledger.TableState;
+import dev.weir.model.Counts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,7 +34,7 @@ final class UnknownKeys {
     /** Null where there is no room for the name. */
     @Nullable
     Count count(String name) {
-        if (counts.size() < TableState.MAX_UNKNOWN_KEYS && name.length() <= LONGEST_NAME) {
+        if (counts.size() < Counts.MAX_NAMES && name.length() <= LONGEST_NAME) {
             counts.putIfAbsent(name, new Count());
         }
         return counts.get(name);

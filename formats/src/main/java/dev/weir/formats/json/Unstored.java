@@ -2,10 +2,10 @@ package dev.weir.formats.json;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.ByteSink;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.weir.formats.json;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 
 /** Reads the JSON values of one type. Each call appends exactly one row to the vector, or throws. */
 abstract class ValueReader {

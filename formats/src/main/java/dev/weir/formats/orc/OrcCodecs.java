@@ -1,6 +1,6 @@
 package dev.weir.formats.orc;
 
-import dev.weir.catalog.schema.Compression;
+import dev.weir.model.schema.Compression;
 import org.apache.orc.CompressionKind;
 
 /** ORC's names for the codecs. */

@@ -1,8 +1,8 @@
 package dev.weir.formats.orc;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.StoredFile;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,9 +1,9 @@
 package dev.weir.formats.parquet;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Iterator;

@@ -1,7 +1,7 @@
 package dev.weir.formats.parquet;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Type;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Type;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.parquet.schema.GroupType;

@@ -2,8 +2,8 @@ package dev.weir.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.storage.Storage;
 import dev.weir.formats.Reject;
+import dev.weir.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.weir.formats.parquet;
 
 import com.github.luben.zstd.Zstd;
-import dev.weir.catalog.schema.Compression;
 import dev.weir.formats.bytes.ByteSink;
+import dev.weir.model.schema.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,5 @@
 package dev.weir.formats.parquet;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
@@ -9,6 +7,8 @@ import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Type;
 import java.io.IOException;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package dev.weir.formats.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.StoredFile;
 import dev.weir.formats.UnmergeableException;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.weir.formats.scalar;
 
-import dev.weir.catalog.pipeline.TimeSpelling.Count;
 import dev.weir.formats.Rejection;
+import dev.weir.model.pipeline.TimeSpelling.Count;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.EnumSet;

@@ -2,10 +2,10 @@ package dev.weir.formats.scalar;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 import java.util.Map;
 
 /** Floats and doubles, each the nearest to its text. Infinity is stored only where it is spelled out. */

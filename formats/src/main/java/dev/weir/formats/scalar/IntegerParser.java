@@ -1,10 +1,10 @@
 package dev.weir.formats.scalar;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

@@ -2,9 +2,9 @@ package dev.weir.formats.scalar;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Digits;
+import dev.weir.model.schema.Type;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 

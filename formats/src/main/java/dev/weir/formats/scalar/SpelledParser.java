@@ -2,9 +2,9 @@ package dev.weir.formats.scalar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.pipeline.TimeSpelling;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.pipeline.TimeSpelling;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

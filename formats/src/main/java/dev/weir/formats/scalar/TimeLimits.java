@@ -1,6 +1,6 @@
 package dev.weir.formats.scalar;
 
-import dev.weir.catalog.schema.FileFormat;
+import dev.weir.model.schema.FileFormat;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

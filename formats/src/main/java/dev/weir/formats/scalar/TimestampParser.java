@@ -1,12 +1,12 @@
 package dev.weir.formats.scalar;
 
-import dev.weir.catalog.pipeline.TimeSpelling;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.pipeline.TimeSpelling;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package dev.weir.formats.vector;
 
-import dev.weir.catalog.schema.Column;
+import dev.weir.model.schema.Column;
 import java.util.List;
 
 /** Structs, as one vector per field. */

@@ -1,6 +1,6 @@
 package dev.weir.formats.vector;
 
-import dev.weir.catalog.schema.Type;
+import dev.weir.model.schema.Type;
 import java.util.Arrays;
 
 /** The values of one column, in row order. */

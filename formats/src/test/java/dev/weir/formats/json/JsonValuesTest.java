@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.FileFormat;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.VectorValues;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.FileFormat;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

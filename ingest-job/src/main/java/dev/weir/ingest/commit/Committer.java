@@ -2,20 +2,20 @@ package dev.weir.ingest.commit;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.Cursor;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Range;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.table.Ownership;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.Counts;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -38,7 +38,7 @@ public final class Committer {
     private final Ledger ledger;
     private final LedgerWriter writer;
     private final Sealer sealer;
-    private final List<Delivery> pending = new ArrayList<>();
+    private final List<WriteResult> pending = new ArrayList<>();
 
     public Committer(Destination destination, Run run, InstantSource clock) throws IOException {
         this.destination = destination;
@@ -54,7 +54,7 @@ public final class Committer {
     }
 
     /** Each writer's deliveries must come in the order in which it made them. */
-    public void accept(Delivery delivery) {
+    public void accept(WriteResult delivery) {
         pending.add(delivery);
     }
 
@@ -112,13 +112,13 @@ public final class Committer {
         if (commit.isEmpty()) {
             pending.clear();
         }
-        return commit.map(drafted -> Guard.objection(spec(), state, drafted)
+        return commit.map(drafted -> RejectGuard.objection(spec(), state, drafted)
                 .<Entry>map(reason -> new Entry.Pause(drafted.number(), drafted.time(), reason))
                 .orElse(drafted));
     }
 
-    private void discard(Predicate<Delivery> isVoid) throws IOException {
-        for (Delivery delivery : pending.stream().filter(isVoid).toList()) {
+    private void discard(Predicate<WriteResult> isVoid) throws IOException {
+        for (WriteResult delivery : pending.stream().filter(isVoid).toList()) {
             for (DataFile file : Stream.concat(delivery.files().stream(), delivery.rejectFiles().stream())
                     .toList()) {
                 destination.storage().delete(destination.directory().staged(file.name()));
@@ -141,7 +141,7 @@ public final class Committer {
         List<DataFile> rejectFiles = new ArrayList<>();
         Map<String, Long> unknownKeys = new TreeMap<>();
         Map<String, Long> rejectReasons = new TreeMap<>();
-        for (Delivery delivery : pending) {
+        for (WriteResult delivery : pending) {
             delivery.ranges().forEach(range -> ranges.merge(range.source(), range, Range::then));
             files.addAll(delivery.files());
             rejectFiles.addAll(delivery.rejectFiles());
@@ -186,7 +186,7 @@ public final class Committer {
     private @Nullable List<String> emptyColumns() {
         return pending.stream()
                 .filter(delivery -> !delivery.files().isEmpty())
-                .map(Delivery::emptyColumns)
+                .map(WriteResult::emptyColumns)
                 .filter(Objects::nonNull)
                 .reduce((first, second) ->
                         first.stream().filter(second::contains).toList())

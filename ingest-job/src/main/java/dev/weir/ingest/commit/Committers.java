@@ -3,15 +3,15 @@ package dev.weir.ingest.commit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.table.ManagedTable;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.job.Services;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -41,7 +41,7 @@ public final class Committers {
         this.tables = spec.tables().stream().collect(toMap(table -> table.name().toString(), table -> table));
     }
 
-    public void accept(Delivery delivery) throws IOException {
+    public void accept(WriteResult delivery) throws IOException {
         Committer committer = committers.get(delivery.table());
         if (committer == null) {
             committer = new Committer(

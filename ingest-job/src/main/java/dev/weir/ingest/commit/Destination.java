@@ -2,11 +2,11 @@ package dev.weir.ingest.commit;
 
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.OpenTable;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.schema.TableName;
+import dev.weir.model.WeirException;
+import dev.weir.model.schema.TableName;
 
 /** A failure after which the run must exit, and not restart. */
 public final class EndOfRun extends WeirException {

@@ -1,13 +1,13 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.metastore.HiveTable;
-import dev.weir.catalog.partition.PartitionKey;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.partition.PartitionValues;
-import dev.weir.catalog.partition.Partitioning;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.plan.Plans;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.PartitionKey;
+import dev.weir.model.partition.PartitionNames;
+import dev.weir.model.partition.PartitionValues;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.ledger.Contents;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.catalog.table.PartitionAudit;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +39,9 @@ final class FirstRun {
      * Takes the table over as it is, just before the first entry is written: records how its directories spell their
      * keys, and returns the files that were there before. A compaction may be at work on them.
      */
-    static Map<String, Contents> inherited(Destination destination, Ledger ledger) throws IOException {
+    static Map<String, FileSet> inherited(Destination destination, Ledger ledger) throws IOException {
 
-        Map<String, Contents> inherited = new TreeMap<>();
+        Map<String, FileSet> inherited = new TreeMap<>();
         PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
         for (String partition : destination
                 .storage()

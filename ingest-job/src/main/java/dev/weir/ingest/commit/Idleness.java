@@ -1,7 +1,7 @@
 package dev.weir.ingest.commit;
 
 import dev.weir.catalog.ledger.Cursor;
-import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.model.KafkaPartition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

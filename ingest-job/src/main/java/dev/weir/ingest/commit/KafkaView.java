@@ -1,10 +1,10 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.pipeline.Subscription;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Subscription;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;

@@ -3,20 +3,20 @@ package dev.weir.ingest.commit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.DataFile;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.LedgerHead;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.catalog.plan.Plan;
 import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Publisher {
         if (finished == ledger.state().head()) {
             return;
         }
-        Announcement announcement = new Announcement(destination, ledger);
+        SuccessMarkers announcement = new SuccessMarkers(destination, ledger);
         do {
             new LostEntries(destination.open()).check(ledger);
             LedgerHead.write(storage, table.directory(), ledger);

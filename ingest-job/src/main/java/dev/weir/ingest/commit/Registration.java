@@ -2,15 +2,16 @@ package dev.weir.ingest.commit;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.ledger.Tally;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.Differences;
-import dev.weir.catalog.storage.Storage;
 import dev.weir.catalog.table.ManagedTable;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Differences;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -122,7 +123,7 @@ public final class Registration {
     private List<String> rejectDays() throws IOException {
         return destination.storage().list(table.rejectsLocation()).stream()
                 .map(Storage.Item::name)
-                .filter(name -> ManagedTable.rejectDay(name).isPresent())
+                .filter(name -> RejectsSchema.day(name).isPresent())
                 .toList();
     }
 

@@ -3,14 +3,14 @@ package dev.weir.ingest.commit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.kafka.Topics;
 import dev.weir.catalog.ledger.Cursor;
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Seal;
 import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.partition.Periods;
-import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.partition.Periods;
+import dev.weir.model.pipeline.TableSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

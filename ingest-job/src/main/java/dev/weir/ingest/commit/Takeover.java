@@ -1,17 +1,17 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.Layout;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Staging;
 import dev.weir.catalog.table.LostEntries;
 import dev.weir.catalog.table.Neighbours;
 import dev.weir.catalog.table.Ownership;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Staging;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
 import dev.weir.catalog.plan.Plans;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

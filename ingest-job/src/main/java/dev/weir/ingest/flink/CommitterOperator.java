@@ -2,12 +2,12 @@ package dev.weir.ingest.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.storage.Json;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
-import dev.weir.ingest.Services;
 import dev.weir.ingest.commit.Committers;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.job.Services;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.storage.Json;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -39,7 +39,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
     @Override
     public void processElement(StreamRecord<byte[]> element) {
         Failures.reporting(monitor(), () -> requireNonNull(committers)
-                .accept(Json.parse(element.getValue(), Delivery.class, "A writer's delivery")));
+                .accept(Json.parse(element.getValue(), WriteResult.class, "A writer's delivery")));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
-import dev.weir.ingest.Services;
-import dev.weir.ingest.commit.Opener;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.job.Services;
 import dev.weir.ingest.read.Dispatcher;
+import dev.weir.ingest.read.EpochOpener;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,8 +71,8 @@ final class DispatchingEnumerator implements SplitEnumerator<LedgerSource.Nothin
     public void addReader(int reader) {
         int readers = context.currentParallelism();
         if (context.registeredReaders().size() == readers) {
-            List<Opener> tables = spec.tables().stream()
-                    .map(table -> new Opener(
+            List<EpochOpener> tables = spec.tables().stream()
+                    .map(table -> new EpochOpener(
                             services.destination(table), services.topics(), spec.run(), InstantSource.system()))
                     .toList();
             attempt =

@@ -1,8 +1,8 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.ingest.RunMonitor;
 import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;

@@ -1,11 +1,11 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.catalog.kafka.KafkaClients;
-import dev.weir.catalog.pipeline.KafkaSettings;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.kafka.KafkaClients;
 import dev.weir.ingest.read.Fetcher;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.model.pipeline.KafkaSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 
 /** Runs a {@link Fetcher} on the task's thread, emitting a poll's worth of a Kafka partition as one element. */
-final class FetchingReader implements SourceReader<Feed, LedgerSource.Nothing> {
+final class FetchingReader implements SourceReader<ReadEvent, LedgerSource.Nothing> {
     private static final long LAG_EVERY_NANOS = Duration.ofMillis(250).toNanos();
 
     private final SourceReaderContext context;
@@ -45,11 +45,11 @@ final class FetchingReader implements SourceReader<Feed, LedgerSource.Nothing> {
     public void start() {}
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Feed> output) {
+    public InputStatus pollNext(ReaderOutput<ReadEvent> output) {
         if (isEnded) {
             return InputStatus.END_OF_INPUT;
         }
-        List<Feed> feeds;
+        List<ReadEvent> feeds;
         try {
             feeds = fetcher.poll();
         } catch (RuntimeException failure) {

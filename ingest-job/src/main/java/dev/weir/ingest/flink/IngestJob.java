@@ -1,10 +1,10 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.catalog.pipeline.EmbeddedFlink;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.model.pipeline.EmbeddedFlink;
+import dev.weir.model.pipeline.Pipeline;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -60,7 +60,7 @@ public final class IngestJob {
                         new LedgerSource(spec),
                         WatermarkStrategy.noWatermarks(),
                         "Kafka",
-                        TypeInformation.of(Feed.class))
+                        TypeInformation.of(ReadEvent.class))
                 .uid("weir-source")
                 .transform(
                         "write files", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO, new WriterOperator(spec))

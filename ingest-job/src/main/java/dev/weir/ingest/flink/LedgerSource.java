@@ -1,7 +1,7 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.read.ReadEvent;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -15,7 +15,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * Kafka, read from where the ledger says. Flink's own Kafka source trusts restored offsets and hides the consumer's
  * position. This one has no splits and no state, which Flink would restore; its two halves talk in {@link Events}.
  */
-final class LedgerSource implements Source<Feed, LedgerSource.Nothing, LedgerSource.Nothing> {
+final class LedgerSource implements Source<ReadEvent, LedgerSource.Nothing, LedgerSource.Nothing> {
     private static final long serialVersionUID = 1L;
 
     /** The source's split and its checkpoint. */
@@ -40,7 +40,7 @@ final class LedgerSource implements Source<Feed, LedgerSource.Nothing, LedgerSou
     }
 
     @Override
-    public SourceReader<Feed, Nothing> createReader(SourceReaderContext context) {
+    public SourceReader<ReadEvent, Nothing> createReader(SourceReaderContext context) {
         return new FetchingReader(spec, context);
     }
 

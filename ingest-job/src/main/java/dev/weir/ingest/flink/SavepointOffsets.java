@@ -2,8 +2,8 @@ package dev.weir.ingest.flink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.ledger.KafkaPartition;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -2,15 +2,15 @@ package dev.weir.ingest.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Stores;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.read.Feed;
-import dev.weir.ingest.write.Budget;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.ingest.write.MemoryBudget;
+import dev.weir.ingest.write.WriteResult;
 import dev.weir.ingest.write.Writers;
+import dev.weir.storage.Json;
+import dev.weir.storage.Stores;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs {@link Writers} in the source's chain, and sends their deliveries ahead of each barrier, as JSON. */
 final class WriterOperator extends AbstractStreamOperator<byte[]>
-        implements OneInputStreamOperator<Feed, byte[]>, BoundedOneInput {
+        implements OneInputStreamOperator<ReadEvent, byte[]>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private final JobSpec spec;
@@ -50,12 +50,12 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
         List<Destination> tables = spec.tables().stream()
                 .map(table -> new Destination(table, opened.of(table.directory()), Optional.empty()))
                 .toList();
-        writers = new Writers(tables, spec.tick(), Budget.ofHeap(slots), InstantSource.system());
+        writers = new Writers(tables, spec.tick(), MemoryBudget.ofHeap(slots), InstantSource.system());
         monitor = RunMonitor.of(spec.run());
     }
 
     @Override
-    public void processElement(StreamRecord<Feed> element) {
+    public void processElement(StreamRecord<ReadEvent> element) {
         RunMonitor watcher = requireNonNull(monitor);
         Failures.reporting(
                 watcher, () -> watcher.decoded(requireNonNull(writers).accept(element.getValue())));
@@ -87,7 +87,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
         super.close();
     }
 
-    private void send(List<Delivery> deliveries) {
+    private void send(List<WriteResult> deliveries) {
         deliveries.forEach(delivery -> output.collect(new StreamRecord<>(Json.write(delivery))));
     }
 }

@@ -3,7 +3,7 @@ package dev.weir.ingest.insert;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.write.WriteResult;
 import java.util.List;
 import java.util.Map;
 
@@ -13,7 +13,7 @@ import java.util.Map;
  * @param watermark that had passed them by then
  * @param isFinal whether a bounded input ended with it
  */
-public record Batch(String id, List<Delivery> deliveries, long watermark, boolean isFinal) {
+public record Batch(String id, List<WriteResult> deliveries, long watermark, boolean isFinal) {
     List<DataFile> files() {
         return deliveries.stream()
                 .flatMap(delivery -> delivery.files().stream())

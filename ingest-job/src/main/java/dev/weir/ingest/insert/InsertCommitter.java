@@ -2,7 +2,6 @@ package dev.weir.ingest.insert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Entry;
 import dev.weir.catalog.ledger.LastBatch;
 import dev.weir.catalog.ledger.Ledger;
@@ -14,7 +13,8 @@ import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.EndOfRun;
 import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.commit.Takeover;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,9 +33,9 @@ import java.util.UUID;
 public final class InsertCommitter {
     private final Destination destination;
     private final Run run;
-    private final Terms terms;
+    private final CommitPolicy terms;
     private final InstantSource clock;
-    private final List<Delivery> delivered = new ArrayList<>();
+    private final List<WriteResult> delivered = new ArrayList<>();
     private final NavigableMap<Long, Batch> pending = new TreeMap<>();
     private final Map<String, Instant> firstSeen = new TreeMap<>();
     private final LedgerWriter writer;
@@ -51,8 +51,8 @@ public final class InsertCommitter {
             Destination destination,
             Run run,
             long writersEpoch,
-            Terms terms,
-            Optional<Saved> restored,
+            CommitPolicy terms,
+            Optional<CommitterState> restored,
             InstantSource clock)
             throws IOException {
         this.destination = destination;
@@ -73,16 +73,16 @@ public final class InsertCommitter {
         return ledger.state().head() + 1;
     }
 
-    public void accept(Delivery delivery) {
+    public void accept(WriteResult delivery) {
 
         delivered.add(delivery);
     }
 
     /** Makes a batch of what has been delivered, and returns all that the checkpoint must keep. */
-    public Saved snapshot(long checkpoint, long watermark, boolean isFinal) {
+    public CommitterState snapshot(long checkpoint, long watermark, boolean isFinal) {
         pending.put(checkpoint, new Batch(UUID.randomUUID().toString(), List.copyOf(delivered), watermark, isFinal));
         delivered.clear();
-        return new Saved(
+        return new CommitterState(
                 opening.ledgerId(),
                 last.map(LastBatch::id).orElse(null),
                 List.copyOf(pending.values()),
@@ -103,7 +103,8 @@ public final class InsertCommitter {
         }
     }
 
-    private Entry.Open takeOver(Takeover takeover, Optional<Saved> restored, long writersEpoch) throws IOException {
+    private Entry.Open takeOver(Takeover takeover, Optional<CommitterState> restored, long writersEpoch)
+            throws IOException {
         while (true) {
             if (takeover.append(state -> resume(takeover, restored, writersEpoch))
                             .orElse(null)
@@ -114,14 +115,15 @@ public final class InsertCommitter {
     }
 
     /** The next restored batch or, when none is left, the opening. Nothing if the ledger must be looked at again. */
-    private Optional<Entry> resume(Takeover takeover, Optional<Saved> restored, long writersEpoch) throws IOException {
+    private Optional<Entry> resume(Takeover takeover, Optional<CommitterState> restored, long writersEpoch)
+            throws IOException {
         TableState state = takeover.ledger().state();
         state.opening().filter(other -> other.firstLiveEpoch() > writersEpoch).ifPresent(newer -> {
             throw EndOfRun.superseded(destination.spec().name(), newer.run());
         });
         List<Batch> due;
         try {
-            due = new Resumption(destination, state, terms).due(restored);
+            due = new RestoreCheck(destination, state, terms).due(restored);
         } catch (WeirException refusal) {
             // An earlier attempt may have just published the files that seem to be gone.
             if (takeover.ledger().catchUp()) {

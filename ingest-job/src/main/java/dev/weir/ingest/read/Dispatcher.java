@@ -2,15 +2,14 @@ package dev.weir.ingest.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.Parallel;
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
-import dev.weir.ingest.JobSpec;
-import dev.weir.ingest.RunMonitor;
 import dev.weir.ingest.commit.EndOfRun;
-import dev.weir.ingest.commit.Opener;
+import dev.weir.ingest.job.JobSpec;
+import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.Parallel;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +45,7 @@ public final class Dispatcher {
 
     private record Running(long epoch, Map<String, Topics.Topic> topics) {}
 
-    private final List<Opener> tables;
+    private final List<EpochOpener> tables;
     private final Topics topics;
     private final ExecutorService threads;
     private final RunMonitor monitor;
@@ -59,7 +58,7 @@ public final class Dispatcher {
     private final AtomicInteger nextReader = new AtomicInteger();
     private @Nullable Instant outageSince;
 
-    public Dispatcher(JobSpec spec, List<Opener> tables, Topics topics, ExecutorService threads, int readers) {
+    public Dispatcher(JobSpec spec, List<EpochOpener> tables, Topics topics, ExecutorService threads, int readers) {
         this.tables = tables;
         this.topics = topics;
         this.threads = threads;
@@ -101,7 +100,7 @@ public final class Dispatcher {
         return orders;
     }
 
-    private List<Order> survey(Opener table, Map<String, Topics.Topic> found) {
+    private List<Order> survey(EpochOpener table, Map<String, Topics.Topic> found) {
         String name = table.spec().name().toString();
         List<Order> orders = new ArrayList<>();
         Running current = running.get(name);
@@ -123,10 +122,10 @@ public final class Dispatcher {
         return orders;
     }
 
-    private List<Order> open(String name, Opener table) {
+    private List<Order> open(String name, EpochOpener table) {
         paused.remove(name);
         try {
-            Opener.Epoch epoch = table.open();
+            EpochOpener.Epoch epoch = table.open();
             Map<KafkaPartition, Long> ends = untilCaughtUp
                     ? topics.offsets(Topics.partitionsOf(epoch.topics().values()), Topics.Mark.LAST_STABLE)
                     : Map.of();

@@ -3,7 +3,7 @@ package dev.weir.ingest.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.kafka.BoundedConsumer;
+import dev.weir.ingest.kafka.BoundedConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,10 +20,10 @@ public final class Fetcher implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
     private final Supplier<BoundedConsumer> consumers;
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<SharedConsumer> lanes = new ArrayList<>();
     private final Map<String, Long> epochs = new HashMap<>();
     private final Set<String> halted = new HashSet<>();
-    private List<Feed> pending = new ArrayList<>();
+    private List<ReadEvent> pending = new ArrayList<>();
     private int nextLane;
     private boolean wasIdle;
 
@@ -44,17 +44,17 @@ public final class Fetcher implements AutoCloseable {
             epochs.remove(instruction.table());
             release(instruction.table());
         }
-        pending.add((Feed) instruction);
+        pending.add((ReadEvent) instruction);
     }
 
     /**
      * What has come since the last call, in the order in which the writer must see it. Once it has a full poll's bytes
      * it polls no more lanes, and those that it left out come first in the next call.
      */
-    public List<Feed> poll() {
+    public List<ReadEvent> poll() {
         long bytes = 0;
         for (int turn = 0; turn < lanes.size() && bytes < BoundedConsumer.POLL_BYTES; turn++) {
-            Lane lane = lanes.get(nextLane);
+            SharedConsumer lane = lanes.get(nextLane);
             nextLane = (nextLane + 1) % lanes.size();
             try {
                 if (!lane.isEmpty()) {
@@ -65,7 +65,7 @@ public final class Fetcher implements AutoCloseable {
                 lane.tablesOf(gone.partitions()).forEach(this::halt);
             }
         }
-        List<Feed> feeds = pending;
+        List<ReadEvent> feeds = pending;
         pending = new ArrayList<>();
         wasIdle = feeds.isEmpty();
         return feeds;
@@ -78,7 +78,7 @@ public final class Fetcher implements AutoCloseable {
 
     /** Whether there is nothing to read, and so nothing to wait for in {@link #poll}. */
     public boolean isUnassigned() {
-        return pending.isEmpty() && lanes.stream().allMatch(Lane::isEmpty);
+        return pending.isEmpty() && lanes.stream().allMatch(SharedConsumer::isEmpty);
     }
 
     /** Whether every assignment has been read to its end. */
@@ -87,18 +87,18 @@ public final class Fetcher implements AutoCloseable {
     }
 
     public long lag() {
-        return lanes.stream().mapToLong(Lane::lag).sum();
+        return lanes.stream().mapToLong(SharedConsumer::lag).sum();
     }
 
     @Override
     public void close() {
-        lanes.forEach(Lane::close);
+        lanes.forEach(SharedConsumer::close);
     }
 
     private void halt(String table) {
         release(table);
         halted.add(table);
-        pending.add(new Feed.Halt(table));
+        pending.add(new ReadEvent.Halt(table));
     }
 
     private void release(String table) {
@@ -106,13 +106,13 @@ public final class Fetcher implements AutoCloseable {
         lanes.forEach(lane -> lane.drop(table));
     }
 
-    private Lane laneFor(Instruction.Assign assignment) {
-        for (Lane lane : lanes) {
+    private SharedConsumer laneFor(Instruction.Assign assignment) {
+        for (SharedConsumer lane : lanes) {
             if (lane.canTake(assignment)) {
                 return lane;
             }
         }
-        Lane lane = new Lane(consumers.get());
+        SharedConsumer lane = new SharedConsumer(consumers.get());
         lanes.add(lane);
         return lane;
     }

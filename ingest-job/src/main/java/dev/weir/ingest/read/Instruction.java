@@ -1,7 +1,7 @@
 package dev.weir.ingest.read;
 
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
+import dev.weir.model.KafkaPartition;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,8 @@ public sealed interface Instruction extends Serializable {
      * @param ends where to stop in each; none for a run that goes on
      */
     record Assign(String table, long epoch, List<Position> positions, Map<KafkaPartition, Long> ends)
-            implements Instruction, Feed {}
+            implements Instruction, ReadEvent {}
 
     /** Stop reading for a table, and drop what is not delivered. */
-    record Revoke(String table) implements Instruction, Feed {}
+    record Revoke(String table) implements Instruction, ReadEvent {}
 }

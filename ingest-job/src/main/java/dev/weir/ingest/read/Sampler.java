@@ -1,11 +1,11 @@
 package dev.weir.ingest.read;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.KafkaClients;
-import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.pipeline.KafkaSettings;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.KafkaSettings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,9 +43,9 @@ public final class Sampler implements AutoCloseable {
         Instant heard = Instant.now();
         try {
             while (!fetcher.isUnassigned()) {
-                for (Feed feed : fetcher.poll()) {
+                for (ReadEvent feed : fetcher.poll()) {
                     heard = Instant.now();
-                    if (feed instanceof Feed.Records records) {
+                    if (feed instanceof ReadEvent.Records records) {
                         records.records().forEach(out);
                     }
                 }

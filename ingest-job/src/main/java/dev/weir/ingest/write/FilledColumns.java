@@ -1,9 +1,9 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.schema.Column;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
+import dev.weir.model.schema.Column;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;

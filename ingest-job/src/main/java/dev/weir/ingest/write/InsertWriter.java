@@ -2,11 +2,11 @@ package dev.weir.ingest.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.formats.Reject;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,7 +29,7 @@ public final class InsertWriter {
     private final RowWriter rows;
     private final RejectWriter rejects;
 
-    public InsertWriter(Destination destination, long epoch, Budget budget) {
+    public InsertWriter(Destination destination, long epoch, MemoryBudget budget) {
         this.spec = destination.spec();
         this.epoch = epoch;
         this.rows = new RowWriter(destination, epoch, budget);
@@ -57,8 +57,8 @@ public final class InsertWriter {
         rows.roll(begunBeforeMillis, usedBeforeMillis);
     }
 
-    public Delivery deliver() throws IOException {
-        return new Delivery(
+    public WriteResult deliver() throws IOException {
+        return new WriteResult(
                 spec.name().toString(),
                 epoch,
                 List.of(),

@@ -1,10 +1,10 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.LastRecord;
 import dev.weir.catalog.ledger.Position;
 import dev.weir.catalog.ledger.Range;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.model.Counts;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -45,7 +45,7 @@ final class OpenRange {
         return rows;
     }
 
-    void advancePast(Feed.Records read) {
+    void advancePast(ReadEvent.Records read) {
         to = read.next();
         if (!read.records().isEmpty()) {
             ConsumerRecord<ByteBuffer, ByteBuffer> last =

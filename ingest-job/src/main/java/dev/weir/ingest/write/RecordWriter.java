@@ -25,7 +25,7 @@ public final class RecordWriter {
     private final RowWriter rows;
     private final RejectWriter rejects;
 
-    public RecordWriter(Destination destination, long epoch, Budget budget) {
+    public RecordWriter(Destination destination, long epoch, MemoryBudget budget) {
         this.reader = new RowReader(destination.spec());
         this.rows = new RowWriter(destination, epoch, budget);
         this.rejects = new RejectWriter(destination, epoch, budget);
@@ -55,8 +55,8 @@ public final class RecordWriter {
     }
 
     /** Closes the files of the records since the last call. */
-    public Delivery deliver(String table, long epoch, List<Range> ranges) throws IOException {
-        return new Delivery(
+    public WriteResult deliver(String table, long epoch, List<Range> ranges) throws IOException {
+        return new WriteResult(
                 table, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
     }
 

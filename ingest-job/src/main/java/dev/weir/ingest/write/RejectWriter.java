@@ -3,11 +3,6 @@ package dev.weir.ingest.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.table.ManagedTable;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
@@ -16,6 +11,11 @@ import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.model.partition.PartitionNames;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.RejectsSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -27,7 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the records that could not be stored, whole, in the columns of {@link ManagedTable#REJECT_COLUMNS}. */
+/** Writes the records that could not be stored, whole, in the columns of {@link RejectsSchema#COLUMNS}. */
 final class RejectWriter {
 
     private final StagedFiles files;
@@ -36,8 +36,8 @@ final class RejectWriter {
 
     private final Map<String, Long> reasons = new TreeMap<>();
 
-    RejectWriter(Destination destination, long epoch, Budget budget) {
-        List<Column> columns = ManagedTable.REJECT_COLUMNS;
+    RejectWriter(Destination destination, long epoch, MemoryBudget budget) {
+        List<Column> columns = RejectsSchema.COLUMNS;
         this.files =
                 new StagedFiles(destination, epoch, budget, FileFormat.PARQUET, Compression.SNAPPY, columns, columns);
     }
@@ -46,7 +46,7 @@ final class RejectWriter {
         OpenPartition day = days.computeIfAbsent(
                 today,
                 date -> new OpenPartition(
-                        files, PartitionNames.level(ManagedTable.REJECT_DAY.name(), date.toString()), null));
+                        files, PartitionNames.level(RejectsSchema.DAY.name(), date.toString()), null));
         reasons.merge(Rejection.kindOf(reason), 1L, Long::sum);
         StructVector batch = day.batch();
         long bytesBefore = batch.usedBytes();

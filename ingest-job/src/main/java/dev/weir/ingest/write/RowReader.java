@@ -1,13 +1,13 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.Origin;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.formats.RecordDecoder;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.table.Expressions;
+import dev.weir.ingest.expression.Expressions;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.Origin;
+import dev.weir.model.pipeline.TableSpec;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

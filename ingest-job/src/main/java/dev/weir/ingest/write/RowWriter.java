@@ -1,12 +1,12 @@
 package dev.weir.ingest.write;
 
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.Column;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Column;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ public final class RowWriter {
     private @Nullable OpenPartition lastPartition;
     private boolean isInStreak;
 
-    public RowWriter(Destination destination, long epoch, Budget budget) {
+    public RowWriter(Destination destination, long epoch, MemoryBudget budget) {
         TableSpec spec = destination.spec();
         List<Column> columns = Field.columns(spec.batchFields());
         this.router = new Router(spec);

@@ -10,15 +10,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class SharedHeap implements AutoCloseable {
     private static final AtomicInteger WRITERS = new AtomicInteger();
 
-    private final Budget budget;
+    private final MemoryBudget budget;
 
     /** @param slots Flink's in this process. No part is larger than a slot's, as other jobs may run in the others. */
     public SharedHeap(int slots) {
         WRITERS.incrementAndGet();
-        budget = new Budget(() -> Budget.heapBytes() / Math.max(slots, WRITERS.get()));
+        budget = new MemoryBudget(() -> MemoryBudget.heapBytes() / Math.max(slots, WRITERS.get()));
     }
 
-    public Budget budget() {
+    public MemoryBudget budget() {
         return budget;
     }
 

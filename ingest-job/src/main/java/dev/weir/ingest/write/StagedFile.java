@@ -1,11 +1,11 @@
 package dev.weir.ingest.write;
 
 import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.storage.CountedStream;
-import dev.weir.catalog.storage.FileNames;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.CountedStream;
+import dev.weir.storage.FileNames;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.LocalDateTime;

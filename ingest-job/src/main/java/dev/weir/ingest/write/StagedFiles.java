@@ -1,13 +1,13 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.storage.FileNames;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.FileNames;
 import java.io.IOException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -19,7 +19,7 @@ final class StagedFiles {
 
     private final Destination destination;
     private final long epoch;
-    private final Budget budget;
+    private final MemoryBudget budget;
     private final FileFormat format;
     private final List<Column> batchColumns;
     private final BatchWriter.Factory writers;
@@ -29,7 +29,7 @@ final class StagedFiles {
     StagedFiles(
             Destination destination,
             long epoch,
-            Budget budget,
+            MemoryBudget budget,
             FileFormat format,
             Compression compression,
             List<Column> fileColumns,
@@ -44,7 +44,7 @@ final class StagedFiles {
                 format, compression, fileColumns, destination.spec().timeZone());
     }
 
-    Budget budget() {
+    MemoryBudget budget() {
         return budget;
     }
 

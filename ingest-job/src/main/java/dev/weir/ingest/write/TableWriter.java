@@ -2,11 +2,11 @@ package dev.weir.ingest.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -24,7 +24,7 @@ final class TableWriter {
     private final RecordWriter writer;
     private final Map<KafkaPartition, OpenRange> ranges = new TreeMap<>();
 
-    TableWriter(Destination destination, long epoch, Budget budget) {
+    TableWriter(Destination destination, long epoch, MemoryBudget budget) {
         this.spec = destination.spec();
         this.epoch = epoch;
         this.writer = new RecordWriter(destination, epoch, budget);
@@ -43,7 +43,7 @@ final class TableWriter {
     }
 
     /** Returns how many of the records became rows. */
-    long write(Feed.Records records, Instant now) throws IOException {
+    long write(ReadEvent.Records records, Instant now) throws IOException {
         OpenRange range = requireNonNull(ranges.get(records.source()));
         long nowMillis = now.toEpochMilli();
         LocalDate today = LocalDate.ofInstant(now, spec.timeZone());
@@ -60,8 +60,8 @@ final class TableWriter {
         return range.rows() - rowsBefore;
     }
 
-    Delivery deliver() throws IOException {
-        Delivery delivery = writer.deliver(
+    WriteResult deliver() throws IOException {
+        WriteResult delivery = writer.deliver(
                 spec.name().toString(),
                 epoch,
                 ranges.values().stream().map(OpenRange::take).toList());

@@ -2,10 +2,10 @@ package dev.weir.ingest.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.pipeline.TableSpec;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.read.Feed;
 import dev.weir.ingest.read.Instruction;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,11 +26,11 @@ public final class Writers implements Closeable {
     private final Map<String, TableWriter> writers = new LinkedHashMap<>();
     private final Set<String> halted = new HashSet<>();
     private final Duration tick;
-    private final Budget budget;
+    private final MemoryBudget budget;
     private final InstantSource clock;
 
     /** @param tick the time between barriers */
-    public Writers(List<Destination> tables, Duration tick, Budget budget, InstantSource clock) {
+    public Writers(List<Destination> tables, Duration tick, MemoryBudget budget, InstantSource clock) {
         tables.forEach(table -> destinations.put(table.spec().name().toString(), table));
         this.tick = tick;
         this.budget = budget;
@@ -38,9 +38,9 @@ public final class Writers implements Closeable {
     }
 
     /** Returns how many rows it made. */
-    public long accept(Feed feed) throws IOException {
+    public long accept(ReadEvent feed) throws IOException {
         String table = feed.table();
-        if (feed instanceof Feed.Records records) {
+        if (feed instanceof ReadEvent.Records records) {
             return requireNonNull(writers.get(table)).write(records, clock.instant());
         }
         if (feed instanceof Instruction.Assign assignment) {
@@ -51,7 +51,7 @@ public final class Writers implements Closeable {
                 writers.put(table, writer);
             }
             writer.begin(assignment.positions());
-        } else if (feed instanceof Feed.Halt) {
+        } else if (feed instanceof ReadEvent.Halt) {
             halted.add(table);
         } else {
             discard(table);
@@ -60,12 +60,12 @@ public final class Writers implements Closeable {
     }
 
     /** Delivers the tables that are due. That depends on the barrier's number alone, so all writers agree on it. */
-    public List<Delivery> deliverDue(long barrier) throws IOException {
+    public List<WriteResult> deliverDue(long barrier) throws IOException {
         return deliver(table -> halted.contains(table.name().toString())
                 || barrier % table.commit().interval().dividedBy(tick) == 0);
     }
 
-    public List<Delivery> deliverAll() throws IOException {
+    public List<WriteResult> deliverAll() throws IOException {
         return deliver(table -> true);
     }
 
@@ -75,8 +75,8 @@ public final class Writers implements Closeable {
         List.copyOf(writers.keySet()).forEach(this::discard);
     }
 
-    private List<Delivery> deliver(Predicate<TableSpec> isDue) throws IOException {
-        List<Delivery> deliveries = new ArrayList<>();
+    private List<WriteResult> deliver(Predicate<TableSpec> isDue) throws IOException {
+        List<WriteResult> deliveries = new ArrayList<>();
         for (TableWriter writer : writers.values()) {
             if (isDue.test(writer.spec())) {
                 deliveries.add(writer.deliver());

@@ -2,13 +2,13 @@ package dev.weir.sql.connector;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.storage.Json;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.ingest.insert.CommitterState;
 import dev.weir.ingest.insert.InsertCommitter;
-import dev.weir.ingest.insert.Saved;
-import dev.weir.ingest.write.Delivery;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.WeirException;
+import dev.weir.storage.Json;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -73,13 +73,13 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
                 sink.run(),
                 epoch,
                 sink.terms(getUserCodeClassloader()),
-                restored.map(saved -> Json.parse(saved, Saved.class, "The checkpoint")),
+                restored.map(saved -> Json.parse(saved, CommitterState.class, "The checkpoint")),
                 InstantSource.system()));
     }
 
     @Override
     public void processElement(StreamRecord<byte[]> element) {
-        requireNonNull(committer).accept(Json.parse(element.getValue(), Delivery.class, "A writer's delivery"));
+        requireNonNull(committer).accept(Json.parse(element.getValue(), WriteResult.class, "A writer's delivery"));
     }
 
     @Override

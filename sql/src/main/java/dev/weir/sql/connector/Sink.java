@@ -2,20 +2,20 @@ package dev.weir.sql.connector;
 
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.partition.PartitionKey;
-import dev.weir.catalog.partition.Partitioning;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Stores;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.insert.Terms;
-import dev.weir.ingest.table.FlinkTypes;
+import dev.weir.ingest.expression.FlinkTypes;
+import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.model.Location;
+import dev.weir.model.partition.PartitionKey;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.Stores;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
@@ -65,8 +65,8 @@ record Sink(
     }
 
     /** @throws IllegalArgumentException with a message for the user */
-    Terms terms(ClassLoader loader) {
-        return new Terms(
+    CommitPolicy terms(ClassLoader loader) {
+        return new CommitPolicy(
                 Triggers.of(options, partitionKeys, loader),
                 SinkOptions.policies(options).contains("success-file"),
                 options.getOptional(SinkOptions.CONTINUE_AFTER).orElse(null));

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.storage.TableDirectory;
+import dev.weir.model.partition.PartitionNames;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.TableDirectory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.weir.sql.connector;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Seal;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.ingest.insert.Terms;
+import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.PartitionNames;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -17,9 +17,9 @@ final class Triggers {
     private Triggers() {}
 
     /** @throws IllegalArgumentException with a message for the user */
-    static Terms.Trigger of(ReadableConfig options, List<String> keys, ClassLoader loader) {
+    static CommitPolicy.Trigger of(ReadableConfig options, List<String> keys, ClassLoader loader) {
         Duration delay = options.get(FileSystemConnectorOptions.SINK_PARTITION_COMMIT_DELAY);
-        Terms.Trigger byClock = (partition, age, watermark) ->
+        CommitPolicy.Trigger byClock = (partition, age, watermark) ->
                 Optional.of(Seal.By.PROCESS_TIME).filter(by -> age.compareTo(delay) >= 0);
         if (options.get(FileSystemConnectorOptions.SINK_PARTITION_COMMIT_TRIGGER)
                 == FileSystemConnectorOptions.PartitionCommitTriggerType.PROCESS_TIME) {

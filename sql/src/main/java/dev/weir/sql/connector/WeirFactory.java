@@ -2,20 +2,20 @@ package dev.weir.sql.connector;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.pipeline.Units;
-import dev.weir.catalog.schema.FileFormat;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Staging;
 import dev.weir.ingest.commit.Takeover;
 import dev.weir.ingest.insert.InsertCommitter;
+import dev.weir.model.Location;
+import dev.weir.model.Units;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
+import dev.weir.storage.Staging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.DateTimeException;

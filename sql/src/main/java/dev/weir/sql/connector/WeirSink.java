@@ -1,6 +1,6 @@
 package dev.weir.sql.connector;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;

@@ -2,16 +2,16 @@ package dev.weir.sql.connector;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.storage.Json;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.table.Appender;
-import dev.weir.ingest.table.RowAppender;
+import dev.weir.ingest.expression.Appender;
+import dev.weir.ingest.expression.RowAppender;
 import dev.weir.ingest.write.InsertWriter;
 import dev.weir.ingest.write.SharedHeap;
+import dev.weir.model.pipeline.Field;
+import dev.weir.storage.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

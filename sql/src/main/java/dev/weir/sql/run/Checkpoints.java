@@ -3,7 +3,7 @@ package dev.weir.sql.run;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;

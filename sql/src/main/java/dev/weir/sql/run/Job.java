@@ -1,6 +1,6 @@
 package dev.weir.sql.run;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import dev.weir.sql.script.Statement;
 import java.io.IOException;
 import java.util.Optional;

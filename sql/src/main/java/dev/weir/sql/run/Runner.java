@@ -3,8 +3,8 @@ package dev.weir.sql.run;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.weir.catalog.WeirException;
 import dev.weir.ingest.flink.IngestJob;
+import dev.weir.model.WeirException;
 import dev.weir.sql.script.Explanation;
 import dev.weir.sql.script.Statement;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package dev.weir.sql.run;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.pipeline.EmbeddedFlink;
-import dev.weir.catalog.pipeline.Pipeline;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.storage.Hadoop;
 import dev.weir.ingest.flink.IngestJob;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.EmbeddedFlink;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
 import dev.weir.sql.connector.SinkOptions;
+import dev.weir.storage.Hadoop;
 import java.io.IOException;
 import java.net.URL;
 import java.util.HashMap;

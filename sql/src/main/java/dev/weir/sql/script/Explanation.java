@@ -3,7 +3,7 @@ package dev.weir.sql.script;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.net.SocketException;
 import java.sql.SQLException;
 import java.util.List;

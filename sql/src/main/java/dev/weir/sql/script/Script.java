@@ -2,7 +2,7 @@ package dev.weir.sql.script;
 
 import static java.util.Comparator.comparing;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

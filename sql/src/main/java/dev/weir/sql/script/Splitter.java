@@ -1,6 +1,6 @@
 package dev.weir.sql.script;
 
-import dev.weir.catalog.WeirException;
+import dev.weir.model.WeirException;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashSet;

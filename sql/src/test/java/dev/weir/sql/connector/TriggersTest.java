@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.catalog.ledger.Seal;
-import dev.weir.catalog.partition.PartitionNames;
-import dev.weir.ingest.insert.Terms;
+import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.model.partition.PartitionNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class TriggersTest {
     @Test
     void partitionTimeWaitsForTheWatermarkToPassTheDelayInItsZone() {
-        Terms.Trigger trigger = trigger(
+        CommitPolicy.Trigger trigger = trigger(
                 "partition-time",
                 Map.of(
                         "sink.partition-commit.watermark-time-zone",
@@ -37,7 +37,7 @@ class TriggersTest {
 
     @Test
     void processTimeWaitsForThePartitionToBeAsOldAsTheDelay() {
-        Terms.Trigger trigger = trigger("process-time", Map.of());
+        CommitPolicy.Trigger trigger = trigger("process-time", Map.of());
 
         assertThat(trigger.judge("dt=a/hr=b", Duration.ofMinutes(59), Long.MAX_VALUE))
                 .isEmpty();
@@ -45,7 +45,7 @@ class TriggersTest {
                 .contains(Seal.By.PROCESS_TIME);
     }
 
-    private static Terms.Trigger trigger(String kind, Map<String, String> others) {
+    private static CommitPolicy.Trigger trigger(String kind, Map<String, String> others) {
         Configuration options = Configuration.fromMap(others);
         options.setString("sink.partition-commit.trigger", kind);
         options.setString("sink.partition-commit.delay", "1 h");

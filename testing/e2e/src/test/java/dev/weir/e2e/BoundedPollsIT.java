@@ -2,9 +2,9 @@ package dev.weir.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.kafka.BoundedConsumer;
-import dev.weir.catalog.kafka.KafkaClients;
-import dev.weir.catalog.pipeline.KafkaSettings;
+import dev.weir.ingest.kafka.BoundedConsumer;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.model.pipeline.KafkaSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

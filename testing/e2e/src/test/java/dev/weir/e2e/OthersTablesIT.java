@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.schema.TableName;
 import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Child;
 import dev.weir.testbed.FlinkSql;

@@ -3,7 +3,7 @@ package dev.weir.e2e;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.status.Words;
+import dev.weir.model.Words;
 import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Child;
 import dev.weir.testbed.FlinkCluster;

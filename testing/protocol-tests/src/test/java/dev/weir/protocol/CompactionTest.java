@@ -5,14 +5,14 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Contents;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.Outcome;
 import dev.weir.compaction.Target;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -281,12 +281,12 @@ class CompactionTest {
                 .as(story)
                 .isEqualTo(world.table.location().resolve(hour(10)));
         assertThat(world.leftovers()).as(story).isEmpty();
-        Contents change = new Plans(world.storage(), world.table.directory())
+        FileSet change = new Plans(world.storage(), world.table.directory())
                 .latest(hour(10))
                 .orElseThrow()
                 .past()
                 .change();
-        assertThat(Contents.of(world.files(hour(10))))
+        assertThat(FileSet.of(world.files(hour(10))))
                 .as(story)
                 .isEqualTo(world.state().partitions().get(hour(10)).contents().plus(change));
     }

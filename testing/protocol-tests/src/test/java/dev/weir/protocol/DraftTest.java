@@ -2,7 +2,7 @@ package dev.weir.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ingest.init.Draft;
+import dev.weir.operations.init.Draft;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;

@@ -3,8 +3,8 @@ package dev.weir.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Counts;
-import dev.weir.ingest.table.Expressions;
+import dev.weir.ingest.expression.Expressions;
+import dev.weir.model.Counts;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package dev.weir.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.WeirException;
-import dev.weir.catalog.kafka.Topics;
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Position;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -2,8 +2,8 @@ package dev.weir.protocol;
 
 import dev.weir.catalog.metastore.HiveTable;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.schema.TableName;
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
+import dev.weir.model.schema.TableName;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

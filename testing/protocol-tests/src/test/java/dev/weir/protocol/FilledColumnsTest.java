@@ -2,7 +2,7 @@ package dev.weir.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ingest.write.Budget;
+import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.RecordWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ class FilledColumnsTest {
         world.kafka.send(0, "{\"id\":1,\"note\":null}");
         world.kafka.send(0, "{\"kind\":\"a\",\"n\":1}");
         world.kafka.send(0, "{\"note\":\"only in a reject\",\"id\":\"x\"}");
-        RecordWriter writer = new RecordWriter(world.destination(Faults.none()), 1, new Budget(64 << 20));
+        RecordWriter writer = new RecordWriter(world.destination(Faults.none()), 1, new MemoryBudget(64 << 20));
 
         for (var record : world.kafka.read(0, 0)) {
             writer.write(record, world.millis(), LocalDate.EPOCH);

@@ -4,9 +4,9 @@ import static dev.weir.protocol.World.HOURLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Counts;
-import dev.weir.ingest.audit.Acceptance;
-import dev.weir.ingest.commit.Opener;
+import dev.weir.ingest.read.EpochOpener;
+import dev.weir.model.Counts;
+import dev.weir.operations.audit.Acceptance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -32,7 +32,7 @@ class GuardTest {
         assertThatThrownBy(job::advance).hasMessageContaining("must pause");
         assertThat(world.state().totals().records()).isEqualTo(600);
         assertThat(world.staged()).isEmpty();
-        assertThatThrownBy(() -> new Opener(world.destination(Faults.none()), world.kafka, job.run, world).open())
+        assertThatThrownBy(() -> new EpochOpener(world.destination(Faults.none()), world.kafka, job.run, world).open())
                 .hasMessageContaining("most often for this reason: no event time");
     }
 

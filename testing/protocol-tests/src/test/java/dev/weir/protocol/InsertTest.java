@@ -4,25 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.catalog.Parallel;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.catalog.ledger.Seal;
 import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.pipeline.Field;
-import dev.weir.catalog.pipeline.TableSpec;
-import dev.weir.catalog.storage.Json;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.ingest.insert.CommitterState;
 import dev.weir.ingest.insert.InsertCommitter;
-import dev.weir.ingest.insert.Saved;
-import dev.weir.ingest.insert.Terms;
-import dev.weir.ingest.write.Budget;
-import dev.weir.ingest.write.Delivery;
 import dev.weir.ingest.write.InsertWriter;
+import dev.weir.ingest.write.MemoryBudget;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.Parallel;
+import dev.weir.model.pipeline.Field;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The SQL connector's protocol. A checkpoint is a {@link Saved} that has been through its JSON. */
+/** The SQL connector's protocol. A checkpoint is a {@link CommitterState} that has been through its JSON. */
 class InsertTest {
     private static final String PARTITION = "kind=a";
 
@@ -44,7 +44,7 @@ class InsertTest {
     void aCrashAtAnyCallOfACommitOrOfTheRestoreAfterItLeavesEachRowOnce() throws IOException {
         for (int call = 1; ; call++) {
             World world = world("crash-" + call);
-            AtomicReference<Saved> completed = new AtomicReference<>();
+            AtomicReference<CommitterState> completed = new AtomicReference<>();
             Attempt first = new Attempt(world, Faults.none(), null).write(0);
             first.checkpoint();
             completed.set(first.write(1).checkpoint());
@@ -90,9 +90,9 @@ class InsertTest {
     void aRestoreThatWouldRepeatOrDropRowsIsRefusedUntilItsEntryIsNamed() throws IOException {
         World world = world("refused");
         Attempt job = new Attempt(world, Faults.none(), null).write(0);
-        Saved old = job.checkpoint();
+        CommitterState old = job.checkpoint();
         job.write(1).checkpoint();
-        Saved swept = job.complete().write(2).checkpoint();
+        CommitterState swept = job.complete().write(2).checkpoint();
         Files.delete(world.path("_weir/staging/" + world.staged().get(0)));
 
         assertThatThrownBy(() -> new Attempt(world, Faults.none(), old)).hasMessageContaining("would be repeated");
@@ -125,7 +125,7 @@ class InsertTest {
     void aCommitterThatStandsAtAnyCallWhileANewAttemptOpensCommitsNothingTwice() throws IOException {
         for (int call = 1; ; call++) {
             World world = world("paused-" + call);
-            AtomicReference<Saved> saved = new AtomicReference<>();
+            AtomicReference<CommitterState> saved = new AtomicReference<>();
             Faults faults = Faults.pauseAt(call, () -> new Attempt(world, Faults.none(), saved.get()));
             Attempt old = new Attempt(world, faults.onlyWhile(() -> saved.get() != null), null).write(0);
             saved.set(old.checkpoint());
@@ -148,7 +148,7 @@ class InsertTest {
         for (int call = 1; ; call++) {
             World world = world("batch-" + call);
             Attempt job = new Attempt(world, Faults.none(), null).write(0);
-            Delivery delivery = job.writer.deliver();
+            WriteResult delivery = job.writer.deliver();
             Faults faults = Faults.crashAt(call);
 
             for (Faults attempt : List.of(faults, Faults.none())) {
@@ -206,19 +206,19 @@ class InsertTest {
         private final Parallel.Work<Faults, InsertCommitter> committers;
         private long checkpoint;
 
-        Attempt(World world, Faults faults, Saved restored) throws IOException {
+        Attempt(World world, Faults faults, CommitterState restored) throws IOException {
             this(world, faults, restored, null);
         }
 
-        Attempt(World world, Faults faults, Saved restored, Long continueAfter) throws IOException {
+        Attempt(World world, Faults faults, CommitterState restored, Long continueAfter) throws IOException {
             this.world = world;
             world.pass(Duration.ofMillis(1));
             Destination destination = world.destination(faults);
             long epoch = InsertCommitter.writersEpoch(destination.loadLedger());
-            writer = new InsertWriter(destination, epoch, new Budget(64 << 20));
+            writer = new InsertWriter(destination, epoch, new MemoryBudget(64 << 20));
             Run run = Run.startingAt(world.instant());
-            Terms terms =
-                    new Terms((partition, age, watermark) -> Optional.of(Seal.By.PROCESS_TIME), true, continueAfter);
+            CommitPolicy terms = new CommitPolicy(
+                    (partition, age, watermark) -> Optional.of(Seal.By.PROCESS_TIME), true, continueAfter);
             committers = others -> new InsertCommitter(
                     world.destination(others), run, epoch, terms, Optional.ofNullable(restored), world);
             committer = committers.on(faults);
@@ -244,9 +244,10 @@ class InsertTest {
             return this;
         }
 
-        Saved checkpoint() throws IOException {
+        CommitterState checkpoint() throws IOException {
             committer.accept(writer.deliver());
-            return Json.parse(Json.write(committer.snapshot(++checkpoint, 0, false)), Saved.class, "a checkpoint");
+            return Json.parse(
+                    Json.write(committer.snapshot(++checkpoint, 0, false)), CommitterState.class, "a checkpoint");
         }
 
         Attempt complete() throws IOException {

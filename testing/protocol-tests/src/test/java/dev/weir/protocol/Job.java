@@ -1,15 +1,15 @@
 package dev.weir.protocol;
 
-import dev.weir.catalog.ledger.KafkaPartition;
 import dev.weir.catalog.ledger.Run;
 import dev.weir.ingest.commit.Committer;
 import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.commit.KafkaView;
-import dev.weir.ingest.commit.Opener;
-import dev.weir.ingest.read.Feed;
+import dev.weir.ingest.read.EpochOpener;
 import dev.weir.ingest.read.Instruction;
-import dev.weir.ingest.write.Budget;
+import dev.weir.ingest.read.ReadEvent;
+import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.Writers;
+import dev.weir.model.KafkaPartition;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -29,11 +29,11 @@ final class Job {
 
     Job(World world, Destination destination) throws IOException {
         run = Run.startingAt(world.instant());
-        Opener.Epoch epoch = new Opener(destination, world.kafka, run, world).open();
+        EpochOpener.Epoch epoch = new EpochOpener(destination, world.kafka, run, world).open();
         this.world = world;
         this.table = destination.spec().name().toString();
-        this.writers =
-                new Writers(List.of(destination), destination.spec().commit().interval(), new Budget(64 << 20), world);
+        this.writers = new Writers(
+                List.of(destination), destination.spec().commit().interval(), new MemoryBudget(64 << 20), world);
         this.committer = new Committer(destination, run, world);
         writers.accept(new Instruction.Assign(table, epoch.number(), epoch.positions(), Map.of()));
         epoch.positions().forEach(position -> next.put(position.source(), position.offset()));
@@ -50,7 +50,8 @@ final class Job {
     Job read(int partition) throws IOException {
         KafkaPartition source = new KafkaPartition(FakeKafka.TOPIC, partition);
         List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = world.kafka.read(partition, next.get(source));
-        writers.accept(new Feed.Records(table, source, records, next.merge(source, (long) records.size(), Long::sum)));
+        writers.accept(
+                new ReadEvent.Records(table, source, records, next.merge(source, (long) records.size(), Long::sum)));
         return this;
     }
 

@@ -5,8 +5,8 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.schema.TableName;
 import dev.weir.compaction.Target;
+import dev.weir.model.schema.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -5,17 +5,17 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Contents;
-import dev.weir.catalog.pipeline.TableSpec;
+import dev.weir.catalog.ledger.FileSet;
 import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.storage.FileNames;
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.TableDirectory;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.Outcome;
 import dev.weir.compaction.TableReport;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.select.Groups;
+import dev.weir.model.Location;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class PlanningTest {
         world.pass(Duration.ofHours(1));
 
         assertThat(planned(
-                        new Limits(List.of(), Contents.of(world.files(hour(10))).bytes(), Instant.MAX, null)))
+                        new Limits(List.of(), FileSet.of(world.files(hour(10))).bytes(), Instant.MAX, null)))
                 .containsExactly(hour(10));
         assertThat(planned(new Limits(List.of("hr=0*", "dt=2026-01-31/hr=11"), Long.MAX_VALUE, Instant.MAX, null)))
                 .containsExactly(hour(9), hour(11));

@@ -2,7 +2,7 @@ package dev.weir.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.storage.Location;
+import dev.weir.model.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

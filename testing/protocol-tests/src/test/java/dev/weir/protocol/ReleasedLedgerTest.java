@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.TableState;
-import dev.weir.ingest.rejects.Listing;
-import dev.weir.ingest.rejects.RejectFiles;
-import dev.weir.ingest.rejects.Replayer;
+import dev.weir.model.Counts;
+import dev.weir.operations.rejects.RejectFiles;
+import dev.weir.operations.rejects.RejectListing;
+import dev.weir.operations.rejects.Replayer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,15 +127,15 @@ class ReleasedLedgerTest {
     @Test
     void itsRejectsAreListedAndReplayed() throws IOException {
         world.startJob();
-        assertThat(Listing.of(rejects(), "", 0).reasons())
-                .extracting(Listing.Kind::reason, Listing.Kind::rejects)
+        assertThat(RejectListing.of(rejects(), "", 0).reasons())
+                .extracting(RejectListing.Kind::reason, RejectListing.Kind::rejects)
                 .containsExactly(tuple("no event time", 2000L), tuple(TOO_OLD, 1L));
 
         world.edit("oldest: 2026-01-31 05:00", "");
         new Replayer(rejects(), world).replay();
 
         assertThat(world.query()).containsExactly(0L, 1L, 3L, 4L, 5L, 6L, 8L, 9L, 10L, 11L, 12L);
-        assertThat(Listing.of(rejects(), "", 0).rejects()).isEqualTo(2000);
+        assertThat(RejectListing.of(rejects(), "", 0).rejects()).isEqualTo(2000);
         assertThat(world.findings(Faults.none())).isEmpty();
     }
 

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.catalog.storage.Storage;
 import dev.weir.ingest.commit.EndOfRun;
-import dev.weir.ingest.rejects.Listing;
-import dev.weir.ingest.rejects.RejectFiles;
-import dev.weir.ingest.rejects.Replayer;
+import dev.weir.operations.rejects.RejectFiles;
+import dev.weir.operations.rejects.RejectListing;
+import dev.weir.operations.rejects.Replayer;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -164,7 +164,7 @@ class ReplayTest {
     private static void assertReplayed(World world, int call) throws IOException {
         assertThat(world.query()).as("call %d", call).isEqualTo(world.sentIds());
         assertThat(world.state().totals().rejects()).isOne();
-        assertThat(Listing.of(new RejectFiles(world.destination(Faults.none()), LocalDate.MIN), "", 0)
+        assertThat(RejectListing.of(new RejectFiles(world.destination(Faults.none()), LocalDate.MIN), "", 0)
                         .rejects())
                 .isOne();
         assertThat(world.success(hour(10)).orElseThrow().rows())

@@ -5,10 +5,10 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Counts;
-import dev.weir.catalog.storage.Location;
-import dev.weir.ingest.rejects.RejectFiles;
-import dev.weir.ingest.rejects.Replayer;
+import dev.weir.model.Counts;
+import dev.weir.model.Location;
+import dev.weir.operations.rejects.RejectFiles;
+import dev.weir.operations.rejects.Replayer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

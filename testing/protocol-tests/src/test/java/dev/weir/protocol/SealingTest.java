@@ -4,9 +4,9 @@ import static dev.weir.protocol.World.HOURLY;
 import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.ledger.Counts;
 import dev.weir.catalog.ledger.Seal;
 import dev.weir.catalog.ledger.SuccessMarker;
+import dev.weir.model.Counts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.status.PeriodStatus;
-import dev.weir.catalog.status.Standing;
-import dev.weir.catalog.status.TableStatus;
-import dev.weir.ingest.commit.Opener;
-import dev.weir.ingest.rejects.RejectFiles;
-import dev.weir.ingest.rejects.Replayer;
+import dev.weir.ingest.read.EpochOpener;
+import dev.weir.operations.rejects.RejectFiles;
+import dev.weir.operations.rejects.Replayer;
+import dev.weir.operations.status.PeriodStatus;
+import dev.weir.operations.status.StatusReader;
+import dev.weir.operations.status.TableStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -141,7 +141,7 @@ class SignalsTest {
     @Test
     void aLedgerThatIsGoneIsNoFirstRunEvenToAReaderThatHadIt() throws IOException {
         sealTen(HOURLY);
-        Standing watching = world.standing();
+        StatusReader watching = world.standing();
         world.delete("_weir");
 
         assertThatThrownBy(world::standing).hasMessageContaining("The ledger of table web.events is gone");
@@ -191,7 +191,7 @@ class SignalsTest {
     }
 
     private List<String> warnings() throws IOException {
-        return new Opener(world.destination(Faults.none()), world.kafka, Run.startingAt(world.instant()), world)
+        return new EpochOpener(world.destination(Faults.none()), world.kafka, Run.startingAt(world.instant()), world)
                 .check();
     }
 

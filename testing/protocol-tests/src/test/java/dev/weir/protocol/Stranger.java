@@ -1,7 +1,7 @@
 package dev.weir.protocol;
 
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.weir.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Counts;
-import dev.weir.ingest.write.Trial;
+import dev.weir.ingest.write.DryRun;
+import dev.weir.model.Counts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -55,7 +55,7 @@ class UnreadRecordsTest {
         World world = new World(directory, 1, "input: {format: " + format + "}");
         world.edit("id BIGINT, kind STRING, ts TIMESTAMP", columns);
 
-        Trial trial = tried(world, record);
+        DryRun trial = tried(world, record);
 
         if (keys == null) {
             assertThat(trial.counts()).isEqualTo(new Counts(1, 1, 0, 0));
@@ -78,9 +78,9 @@ class UnreadRecordsTest {
                 .endsWith(": other");
     }
 
-    private static Trial tried(World world, String record) {
+    private static DryRun tried(World world, String record) {
         world.kafka.send(0, record);
-        Trial trial = new Trial(world.table.spec());
+        DryRun trial = new DryRun(world.table.spec());
         trial.add(world.kafka.read(0, 0).get(0), world.instant());
         return trial;
     }

@@ -5,9 +5,9 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.storage.Location;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.ingest.audit.Acceptance;
+import dev.weir.model.Location;
+import dev.weir.operations.audit.Acceptance;
+import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,27 +2,27 @@ package dev.weir.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.Time;
 import dev.weir.catalog.ledger.Ledger;
 import dev.weir.catalog.ledger.SuccessMarker;
 import dev.weir.catalog.ledger.TableState;
 import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.pipeline.Access;
-import dev.weir.catalog.pipeline.PipelineFile;
-import dev.weir.catalog.status.Standing;
-import dev.weir.catalog.storage.Json;
-import dev.weir.catalog.storage.Storage;
-import dev.weir.catalog.storage.Stores;
 import dev.weir.catalog.table.ManagedTable;
 import dev.weir.compaction.Compactor;
 import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
 import dev.weir.compaction.Target;
 import dev.weir.compaction.merge.GroupMerge;
-import dev.weir.ingest.audit.Acceptance;
-import dev.weir.ingest.audit.Finding;
-import dev.weir.ingest.audit.Verifier;
 import dev.weir.ingest.commit.Destination;
+import dev.weir.model.Time;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.operations.audit.Acceptance;
+import dev.weir.operations.audit.Finding;
+import dev.weir.operations.audit.Verifier;
+import dev.weir.operations.status.StatusReader;
+import dev.weir.storage.Json;
+import dev.weir.storage.Storage;
+import dev.weir.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ final class World implements Time {
         text = text.replace(old, replacement);
         table = ManagedTable.locate(
                 new PipelineFile("test.yaml", directory, text.getBytes(UTF_8))
-                        .parse(Map.of())
+                        .parse(Map.of(), absent -> Optional.empty())
                         .tables()
                         .get(0),
                 Optional.empty());
@@ -106,8 +106,8 @@ final class World implements Time {
     }
 
     /** What {@code weir status} and {@code weir wait} go by. */
-    Standing standing() throws IOException {
-        return new Standing(destination(Faults.none()).open(), this).ask(kafka);
+    StatusReader standing() throws IOException {
+        return new StatusReader(destination(Faults.none()).open(), this).ask(kafka);
     }
 
     /** Deletes a directory of the table, with all that is in it. */

@@ -2,13 +2,13 @@ package dev.weir.formats.orc.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.schema.Column;
-import dev.weir.catalog.schema.Compression;
-import dev.weir.catalog.schema.Type;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.orc.LargeRows;
 import dev.weir.formats.scalar.WallClock;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;

@@ -1,8 +1,8 @@
 package dev.weir.formats.orc.write;
 
-import dev.weir.catalog.schema.Compression;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.orc.OrcCodecs;
+import dev.weir.model.schema.Compression;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

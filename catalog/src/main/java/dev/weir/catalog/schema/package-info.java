@@ -1,5 +1,0 @@
-/** Hive's column types and names. Names are lower case, as the metastore keeps them. */
-@NullMarked
-package dev.weir.catalog.schema;
-
-import org.jspecify.annotations.NullMarked;

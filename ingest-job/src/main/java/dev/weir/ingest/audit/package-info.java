@@ -1,5 +1,0 @@
-/** Proves from the ledger and the files that each record is there once, and records the outside changes that are meant. */
-@NullMarked
-package dev.weir.ingest.audit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Guesses a table from a sample of a topic, and writes its pipeline file. */
-@NullMarked
-package dev.weir.ingest.init;
-
-import org.jspecify.annotations.NullMarked;

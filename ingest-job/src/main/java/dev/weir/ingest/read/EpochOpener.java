@@ -1,0 +1,75 @@
+package dev.weir.ingest.read;
+
+import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.Position;
+import dev.weir.catalog.ledger.Run;
+import dev.weir.formats.avro.SchemaRegistry;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.commit.Takeover;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Input;
+import dev.weir.model.pipeline.TableSpec;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Takes a table over for a run: finishes what the last writer left, and begins an epoch that voids all earlier ones. */
+public final class EpochOpener {
+    /** An epoch just begun, the offsets from which it reads, and the topics as they were. */
+    public record Epoch(long number, List<Position> positions, Map<String, Topics.Topic> topics) {}
+
+    private final Destination destination;
+    private final Topics topics;
+    private final Run run;
+    private final InstantSource clock;
+    private final Optional<SchemaRegistry> registry;
+
+    public EpochOpener(Destination destination, Topics topics, Run run, InstantSource clock) {
+        this.destination = destination;
+        this.topics = topics;
+        this.run = run;
+        this.clock = clock;
+        this.registry = spec().input() instanceof Input.Avro avro
+                ? Optional.ofNullable(avro.registry()).map(SchemaRegistry::new)
+                : Optional.empty();
+    }
+
+    public TableSpec spec() {
+        return destination.spec();
+    }
+
+    /** Refuses a table that no run of this pipeline file could write. It writes nothing. Returns warnings. */
+    public List<String> check() throws IOException {
+        StartingPositions start = new StartingPositions(
+                spec(), new Takeover(destination, run, clock).ledger().state(), topics);
+        start.forNewTopics();
+        return start.warning().stream().toList();
+    }
+
+    /**
+     * @throws EndOfRun if a newer run has the table
+     * @throws WeirException if the table cannot go on as things stand
+     */
+    public Epoch open() throws IOException {
+        Takeover takeover = new Takeover(destination, run, clock);
+        Map<String, Topics.Topic> found = new TreeMap<>();
+        Entry.Open opening = takeover.append(state -> {
+                    if (state.pause().isPresent()
+                            && state.opening().orElseThrow().run().id().equals(run.id())) {
+                        throw WeirException.data(state.pause().get());
+                    }
+                    // While it is down the table waits here, and fails no other's writers.
+                    registry.ifPresent(SchemaRegistry::check);
+                    StartingPositions start = new StartingPositions(spec(), state, topics);
+                    found.clear();
+                    found.putAll(start.topics());
+                    return Optional.of(takeover.opening(start.all(), start.startInEffect(), null));
+                })
+                .orElseThrow();
+        return new Epoch(opening.number(), opening.positions(), found);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.weir.ingest.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.catalog.ledger.Position;
+import dev.weir.ingest.kafka.BoundedConsumer;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.model.KafkaPartition;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/** One Kafka consumer, and the table for which it reads each of its partitions. */
+final class SharedConsumer implements AutoCloseable {
+    private static final class Reading {
+        private final String table;
+        private final KafkaPartition source;
+        private final long end;
+        private long next;
+
+        Reading(String table, Position start, long end) {
+            this.table = table;
+            this.source = start.source();
+            this.next = start.offset();
+            this.end = end;
+        }
+
+        boolean isDone() {
+            return next >= end;
+        }
+    }
+
+    private final BoundedConsumer consumer;
+    private final Map<TopicPartition, Reading> readings = new HashMap<>();
+
+    SharedConsumer(BoundedConsumer consumer) {
+        this.consumer = consumer;
+    }
+
+    /** A consumer has one position per partition, so two tables of one topic need two lanes. */
+    boolean canTake(Instruction.Assign assignment) {
+        return assignment.positions().stream()
+                .noneMatch(position -> readings.containsKey(KafkaClients.theirs(position.source())));
+    }
+
+    void take(Instruction.Assign assignment) {
+        Map<TopicPartition, Reading> added = new HashMap<>();
+        for (Position start : assignment.positions()) {
+            long end = assignment.ends().getOrDefault(start.source(), Long.MAX_VALUE);
+            added.put(KafkaClients.theirs(start.source()), new Reading(assignment.table(), start, end));
+        }
+        added.values().removeIf(Reading::isDone);
+        readings.putAll(added);
+        consumer.assign(readings.keySet());
+        assignment.positions().stream()
+                .filter(start -> added.containsKey(KafkaClients.theirs(start.source())))
+                .forEach(start -> KafkaClients.seek(consumer, start));
+    }
+
+    void drop(String table) {
+        dropIf(reading -> reading.table.equals(table));
+    }
+
+    boolean isEmpty() {
+        return readings.isEmpty();
+    }
+
+    Set<String> tablesOf(Set<TopicPartition> partitions) {
+        return partitions.stream()
+                .map(partition -> requireNonNull(readings.get(partition)).table)
+                .collect(toSet());
+    }
+
+    /** Adds to {@code out} a message for each partition that has moved, and returns the bytes that were decompressed. */
+    long poll(Duration patience, List<ReadEvent> out) {
+        ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(patience);
+        Map<TopicPartition, Long> truncated = new HashMap<>();
+        readings.forEach((partition, reading) -> {
+            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = polled.records(partition);
+            if (!records.isEmpty() && records.get(0).offset() < reading.next) {
+                // There was no record at that offset when it was passed before.
+                truncated.put(partition, reading.next);
+                return;
+            }
+            long next = records.isEmpty()
+                    ? reading.next
+                    : records.get(records.size() - 1).offset() + 1;
+            next = Math.max(next, position(partition));
+            if (next > reading.end) {
+                next = reading.end;
+                records = records.stream()
+                        .filter(record -> record.offset() < reading.end)
+                        .toList();
+            }
+            if (next > reading.next) {
+                reading.next = next;
+                out.add(new ReadEvent.Records(reading.table, reading.source, records, next));
+            }
+        });
+        dropIf(Reading::isDone);
+        if (!truncated.isEmpty()) {
+            throw new OffsetOutOfRangeException(truncated);
+        }
+        return consumer.polledBytes();
+    }
+
+    long lag() {
+        return readings.keySet().stream()
+                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        consumer.close(Duration.ZERO);
+    }
+
+    /** The consumer's position also moves past transaction markers and aborted records, which it never shows. */
+    private long position(TopicPartition partition) {
+        try {
+            return consumer.position(partition, Duration.ZERO);
+        } catch (TimeoutException beingValidated) {
+            return 0;
+        }
+    }
+
+    private void dropIf(Predicate<Reading> unwanted) {
+        if (readings.values().removeIf(unwanted)) {
+            consumer.assign(readings.keySet());
+        }
+    }
+}

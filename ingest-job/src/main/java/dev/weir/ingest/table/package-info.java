@@ -1,8 +1,0 @@
-/**
- * Where column batches meet Flink SQL: its types, its values, and the expressions of a pipeline file. A table that has
- * no expression loads none of Flink's table classes.
- */
-@NullMarked
-package dev.weir.ingest.table;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.weir.model;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Does one piece of work for each of several items at once. */
+public final class Parallel {
+    public interface Work<T, R> {
+        R on(T item) throws IOException;
+    }
+
+    private Parallel() {}
+
+    /** Threads that do not keep the process alive. */
+    public static ExecutorService threads(String name, int count) {
+        return Executors.newFixedThreadPool(count, task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    /** The results in order. Waits for all, and then throws the first item's failure as it was thrown. */
+    public static <T, R> List<R> map(ExecutorService threads, Collection<T> items, Work<T, R> work) throws IOException {
+        List<Callable<R>> tasks =
+                items.stream().<Callable<R>>map(item -> () -> work.on(item)).toList();
+        try {
+            List<R> results = new ArrayList<>();
+            for (Future<R> done : threads.invokeAll(tasks)) {
+                results.add(done.get());
+            }
+            return results;
+        } catch (InterruptedException interruption) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", interruption);
+        } catch (ExecutionException failure) {
+            if (failure.getCause() instanceof RuntimeException unchecked) {
+                throw unchecked;
+            }
+            throw failure.getCause() instanceof IOException checked ? checked : new IOException(failure.getCause());
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.weir.model.pipeline;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach storage and the metastore.
+ *
+ * @param hadoop options of Hadoop's and Hive's clients, over those of their configuration files
+ */
+public record Access(Map<String, String> hadoop, S3 s3, @Nullable Kerberos kerberos) implements Serializable {
+    public static final Access DEFAULT = new Access(Map.of(), new S3(null, null, null), null);
+
+    /** Travels to a job's other processes in place of the settings, so that each fills in its own secrets. */
+    public interface Source extends Serializable {
+        Access access();
+    }
+
+    /** What is null comes from Hadoop's configuration, or else is AWS's default. */
+    public record S3(@Nullable URI endpoint, @Nullable Boolean pathStyle, @Nullable String region)
+            implements Serializable {
+        /** @throws IllegalArgumentException with a message for the user, which does not repeat the text */
+        public static URI endpoint(String text) {
+            if (!text.matches("https?://([\\w.-]+|\\[[0-9a-fA-F:]+])(:[0-9]{1,5})?/?")) {
+                throw new IllegalArgumentException(
+                        "write an address such as https://s3.example.com:9000, with no credentials or bucket in it");
+            }
+            return URI.create(text);
+        }
+
+        /** The same settings for Flink's own file access. */
+        public Map<String, String> forFlink() {
+            Map<String, String> options = new HashMap<>(
+                    Map.of("s3.aws.credentials.provider", "com.amazonaws.auth.DefaultAWSCredentialsProviderChain"));
+            Optional.ofNullable(endpoint).ifPresent(value -> options.put("s3.endpoint", value.toString()));
+            Optional.ofNullable(pathStyle).ifPresent(value -> options.put("s3.path.style.access", value.toString()));
+            Optional.ofNullable(region).ifPresent(value -> options.put("s3.endpoint.region", value));
+            return options;
+        }
+    }
+
+    public record Kerberos(String principal, String keytab) implements Serializable {}
+
+    /** Leaves out the options, which may hold secrets. */
+    @Override
+    public String toString() {
+        return "access to storage";
+    }
+}

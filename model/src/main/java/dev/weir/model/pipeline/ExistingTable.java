@@ -1,0 +1,55 @@
+package dev.weir.model.pipeline;
+
+import dev.weir.model.Location;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the catalog says of a table that exists. Each column is {@code name type}.
+ *
+ * @param pathNames the partition keys as its directories spell them
+ * @param propertyNames without their values, which may be secrets
+ */
+public record ExistingTable(
+        Location location,
+        String storedAs,
+        List<String> columns,
+        List<String> partitionKeys,
+        List<String> pathNames,
+        Set<String> propertyNames)
+        implements Serializable {
+    /** Asks the catalog about a table. */
+    public interface Lookup {
+        Optional<ExistingTable> describe(TableName name);
+    }
+
+    /** @throws IllegalArgumentException with a message for the user */
+    FileFormat format() {
+        return Stream.of(FileFormat.values())
+                .filter(format -> format.toString().equals(storedAs))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "the table is stored as " + storedAs + ", and Weir writes Parquet and ORC"));
+    }
+
+    /** @throws IllegalArgumentException with a message for the user */
+    static List<Column> parse(List<String> definitions) {
+        return definitions.stream()
+                .map(definition -> {
+                    try {
+                        return Column.parse(definition);
+                    } catch (IllegalArgumentException unknown) {
+                        throw new IllegalArgumentException(
+                                "Weir cannot write the table's column \"" + definition + "\": " + unknown.getMessage(),
+                                unknown);
+                    }
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,258 @@
+package dev.weir.model.pipeline;
+
+import dev.weir.model.Location;
+import dev.weir.model.Units;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one item of {@code tables}. */
+final class TableReader {
+    static final List<String> KEYS = List.of(
+            "name",
+            "written-by",
+            "topics",
+            "topic-pattern",
+            "start",
+            "input",
+            "location",
+            "stored-as",
+            "compression",
+            "columns",
+            "where",
+            "time-zone",
+            "partition-by",
+            "oldest",
+            "commit",
+            "seal",
+            "rejects",
+            "compaction");
+
+    static final List<String> COMMIT_KEYS = List.of("interval", "max-file-size", "max-partitions", "register");
+    static final List<String> SEAL_KEYS = List.of("lateness", "idle");
+    static final List<String> REJECTS_KEYS = List.of("location", "retention", "guard");
+    static final List<String> COMPACTION_KEYS = List.of("enabled", "target-size", "min-age", "min-files", "grace");
+
+    private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
+
+    private static final List<String> SQL_KEYS = List.of("name", "written-by", "location", "rejects", "compaction");
+
+    private enum Writer {
+        PIPELINE,
+        SQL
+    }
+
+    private final Section table;
+    private final ReadContext surroundings;
+
+    TableReader(Section table, ReadContext surroundings) {
+        this.table = table;
+        this.surroundings = surroundings;
+    }
+
+    TableSpec read() {
+        TableName name = table.required("name").as(TableName::parse);
+        if (table.optional("written-by")
+                .filter(value -> value.choice(Writer.class) == Writer.SQL)
+                .isPresent()) {
+            return ofSql(name);
+        }
+        Subscription topics = subscription();
+        ZoneId zone = table.value("time-zone", Units::zone, ZoneId.of("UTC"));
+        Optional<ExistingTable> existing = table.optional("columns").isPresent()
+                ? Optional.empty()
+                : Optional.of(surroundings.existing(name).orElseThrow(() -> table.place()
+                        .error("`columns` is missing, and there is no table " + name
+                                + " in a metastore to take them from")));
+        FileFormat format = table.optional("stored-as")
+                .map(value -> value.choice(FileFormat.class))
+                .orElseGet(() -> existing.map(found -> table.place().check(found::format))
+                        .orElse(FileFormat.PARQUET));
+        InputReader input = new InputReader(table.section("input", InputReader.KEYS), surroundings);
+        Shape shape = Shape.read(table, new ColumnsReader(input.format()), existing, zone);
+        Partitioning partitioning = spelled(shape.partitioning(), name, existing);
+        return new TableSpec(
+                name,
+                topics,
+                table.optional("start")
+                        .map(value -> StartReader.read(value, topics, zone))
+                        .orElse(null),
+                input.read(shape.fields()),
+                location(table),
+                format,
+                table.optional("compression")
+                        .map(value -> compression(value, format))
+                        .orElse(Compression.SNAPPY),
+                shape.fields(),
+                table.optional("where").map(Setting::text).orElse(null),
+                zone,
+                partitioning,
+                table.optional("oldest")
+                        .map(value -> oldest(value, partitioning, zone))
+                        .orElse(Oldest.ANY),
+                commit(table.section("commit", COMMIT_KEYS), partitioning),
+                seal(table.section("seal", SEAL_KEYS)),
+                rejects(table.section("rejects", REJECTS_KEYS)),
+                compaction(table.section("compaction", COMPACTION_KEYS)));
+    }
+
+    /**
+     * Directories spell the partition keys in lower case, unless the table in the catalog has capitals. So that most files
+     * can be read without the catalog, it is asked only where the columns come from there or `partition-by` has a capital.
+     */
+    private Partitioning spelled(Partitioning stated, TableName name, Optional<ExistingTable> existing) {
+        return stated.spelled(existing.or(() -> stated.hasCapitals() ? surroundings.existing(name) : Optional.empty())
+                .map(ExistingTable::pathNames)
+                .orElse(List.of()));
+    }
+
+    /** Only for the commands that look after a table. Its ledger tells them the rest. */
+    private TableSpec ofSql(TableName name) {
+        KEYS.stream()
+                .filter(key -> !SQL_KEYS.contains(key))
+                .flatMap(key -> table.own(key).stream())
+                .findFirst()
+                .ifPresent(stray -> {
+                    throw stray.error(
+                            "the SQL job decides this. Here such a table has only " + String.join(", ", SQL_KEYS));
+                });
+        Section rejects = table.section("rejects", REJECTS_KEYS);
+        rejects.optional("location").ifPresent(stray -> {
+            throw stray.error("a SQL job's rejects are always beside its table");
+        });
+        return TableSpec.ofSql(
+                        name,
+                        location(table),
+                        FileFormat.PARQUET,
+                        Compression.SNAPPY,
+                        List.of(),
+                        new Partitioning(List.of(), ZoneOffset.UTC, null),
+                        ZoneOffset.UTC,
+                        0)
+                .keptBy(rejects(rejects), compaction(table.section("compaction", COMPACTION_KEYS)));
+    }
+
+    private static Oldest oldest(Setting setting, Partitioning partitioning, ZoneId zone) {
+        if (partitioning.periods().isEmpty()) {
+            throw setting.error("only a table that is partitioned by time has an event time");
+        }
+        return setting.as(text -> text.contains("-")
+                ? new Oldest(StartReader.time(text, zone), null)
+                : new Oldest(Instant.EPOCH, Units.duration(text)));
+    }
+
+    private Subscription subscription() {
+        Optional<Pattern> pattern = table.optional("topic-pattern")
+                .map(value -> value.as(text -> {
+                    try {
+                        return Pattern.compile(text);
+                    } catch (PatternSyntaxException malformed) {
+                        throw new IllegalArgumentException(
+                                "this is not a regular expression such as clicks-.* (" + malformed.getDescription()
+                                        + ")",
+                                malformed);
+                    }
+                }));
+        return new Subscription(
+                pattern.isPresent() && table.optional("topics").isEmpty()
+                        ? List.of()
+                        : topics(table.required("topics")),
+                pattern.orElse(null));
+    }
+
+    private TableSpec.Rejects rejects(Section rejects) {
+        Duration retention = rejects.durationOrNever("retention", Duration.ofDays(30));
+        if (retention != null && retention.toDays() < 1) {
+            throw rejects.required("retention").error("rejects expire by the day, so the shortest retention is 1d");
+        }
+        return new TableSpec.Rejects(location(rejects), retention, rejects.value("guard", Units::truth, true));
+    }
+
+    private TableSpec.Compaction compaction(Section compaction) {
+        TableSpec.Compaction usual = TableSpec.Compaction.DEFAULT;
+        return new TableSpec.Compaction(
+                compaction.value("enabled", Units::truth, surroundings.hasCatalog()),
+                compaction.value("target-size", Units::fileSize, usual.targetBytes()),
+                compaction.value("min-age", Units::duration, usual.minAge()),
+                compaction.value("min-files", Units::count, usual.minFiles()),
+                compaction.value("grace", Units::duration, usual.grace()));
+    }
+
+    private @Nullable Location location(Section section) {
+        return section.optional("location")
+                .map(value -> value.as(text -> {
+                    if (text.isEmpty() || text.startsWith("~")) {
+                        throw new IllegalArgumentException(
+                                "write a path, such as /data/lake/clicks or ${HOME}/lake/clicks");
+                    }
+                    Location location = Location.parse(text, surroundings.directory());
+                    location.objection().ifPresent(objection -> {
+                        throw new IllegalArgumentException(objection);
+                    });
+                    return location;
+                }))
+                .orElse(null);
+    }
+
+    private static List<String> topics(Setting setting) {
+        List<String> topics = new ArrayList<>();
+        for (Setting item : setting.items()) {
+            String topic = item.text().strip();
+            if (!topic.matches("[\\w.-]{1,249}")) {
+                throw item.error("\"" + topic
+                        + "\" is not a topic's name. For several, write [first, second], or use `topic-pattern`");
+            }
+            if (topics.contains(topic)) {
+                throw item.error(topic + " is listed twice");
+            }
+            topics.add(topic);
+        }
+        if (topics.isEmpty()) {
+            throw setting.error("list at least one topic");
+        }
+        return List.copyOf(topics);
+    }
+
+    private static Compression compression(Setting setting, FileFormat format) {
+        Compression compression =
+                setting.text().equalsIgnoreCase("zlib") ? Compression.GZIP : setting.choice(Compression.class);
+        if (!format.supports(compression)) {
+            throw setting.error("Hive 3 cannot read " + format + " with " + compression + ". Use snappy or gzip");
+        }
+        return compression;
+    }
+
+    private static TableSpec.Commit commit(Section commit, Partitioning partitioning) {
+        Duration interval = commit.value("interval", Units::duration, Duration.ofMinutes(1));
+        if (interval.compareTo(SHORTEST_INTERVAL) < 0) {
+            throw commit.required("interval").error("the shortest interval is 100ms");
+        }
+        long maxFileBytes = commit.value("max-file-size", Units::fileSize, 256L << 20);
+        TableSpec.Register register = commit.optional("register")
+                .map(value -> value.choice(TableSpec.Register.class))
+                .orElse(null);
+        if (register == TableSpec.Register.ON_SEAL && partitioning.periods().isEmpty()) {
+            throw commit.required("register")
+                    .error("only a table that is partitioned by time is ever sealed. Use on-commit");
+        }
+        return new TableSpec.Commit(
+                interval, maxFileBytes, commit.value("max-partitions", Units::count, 10_000), register);
+    }
+
+    private static TableSpec.Seal seal(Section seal) {
+        return new TableSpec.Seal(
+                seal.value("lateness", Units::duration, Duration.ofMinutes(5)),
+                seal.durationOrNever("idle", Duration.ofMinutes(10)));
+    }
+}

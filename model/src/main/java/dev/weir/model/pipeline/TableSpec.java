@@ -1,0 +1,168 @@
+package dev.weir.model.pipeline;
+
+import static java.util.Comparator.comparing;
+
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.model.schema.TableName;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table as the pipeline file describes it.
+ *
+ * @param start null if not stated, which means the earliest offsets
+ * @param location null to live where the metastore puts it
+ * @param fields the columns of the record, the ones that move to the path included
+ */
+public record TableSpec(
+        TableName name,
+        Subscription topics,
+        @Nullable Start start,
+        Input input,
+        @Nullable Location location,
+        FileFormat storedAs,
+        Compression compression,
+        List<Field> fields,
+        @Nullable String where,
+        ZoneId timeZone,
+        Partitioning partitioning,
+        Oldest oldest,
+        Commit commit,
+        Seal seal,
+        Rejects rejects,
+        Compaction compaction) {
+
+    /** When a partition is added to the metastore. */
+    public enum Register {
+        ON_COMMIT,
+        ON_SEAL
+    }
+
+    /** How files are committed. {@code register} is null if not stated, which means on commit. */
+    public record Commit(Duration interval, long maxFileBytes, int maxPartitions, @Nullable Register register) {}
+
+    /** When periods are sealed. {@code idle} is null if silence never counts as progress. */
+    public record Seal(Duration lateness, @Nullable Duration idle) {}
+
+    /** Where rejects go. {@code location} is null to live beside the table, and {@code retention} to keep them for ever. */
+    public record Rejects(@Nullable Location location, @Nullable Duration retention, boolean isGuarded) {}
+
+    /**
+     * When small files are merged.
+     *
+     * @param minFiles how many small files make it worth merging in a partition that is still being written
+     */
+    public record Compaction(boolean isEnabled, long targetBytes, Duration minAge, int minFiles, Duration grace) {
+        public static final Compaction DEFAULT =
+                new Compaction(true, 256L << 20, Duration.ofHours(1), 100, Duration.ofHours(2));
+
+        /** Files from half the target up are left alone, so what is merged is not merged again. */
+        public boolean isSmall(long bytes) {
+            return bytes < targetBytes / 2;
+        }
+    }
+
+    /** A table that a SQL job writes. It has no topics, and its partition keys are plain columns. */
+    public static TableSpec ofSql(
+            TableName name,
+            @Nullable Location location,
+            FileFormat storedAs,
+            Compression compression,
+            List<Column> columns,
+            Partitioning partitioning,
+            ZoneId zone,
+            long maxFileBytes) {
+        return new TableSpec(
+                name,
+                Subscription.NONE,
+                Start.Edge.LATEST,
+                new Input.Json(),
+                location,
+                storedAs,
+                compression,
+                columns.stream().map(Field::of).toList(),
+                null,
+                zone,
+                partitioning,
+                Oldest.ANY,
+                new Commit(Duration.ZERO, maxFileBytes, Integer.MAX_VALUE, Register.ON_SEAL),
+                new Seal(Duration.ZERO, null),
+                new Rejects(null, null, false),
+                Compaction.DEFAULT);
+    }
+
+    TableSpec keptBy(Rejects otherRejects, Compaction otherCompaction) {
+        return new TableSpec(
+                name,
+                topics,
+                start,
+                input,
+                location,
+                storedAs,
+                compression,
+                fields,
+                where,
+                timeZone,
+                partitioning,
+                oldest,
+                commit,
+                seal,
+                otherRejects,
+                otherCompaction);
+    }
+
+    public boolean isWrittenBySql() {
+        return topics.equals(Subscription.NONE);
+    }
+
+    /** The columns that the files hold. */
+    public List<Column> fileColumns() {
+        return Field.columns(fields.stream().filter(this::isInFiles).toList());
+    }
+
+    /** The fields as a batch holds them: those of the files, those that are not stored, and those of the path. */
+    public List<Field> batchFields() {
+        List<Column> moved = partitioning.movedColumns();
+        return fields.stream()
+                .sorted(comparing((Field field) -> moved.indexOf(field.column()))
+                        .thenComparing(field -> !field.isStored()))
+                .toList();
+    }
+
+    /** The names of the columns that are probably a mistake if no record ever fills them: all but {@code $rest}. */
+    public List<String> expectedColumns() {
+        return fields.stream()
+                .filter(field -> field.origin() != Origin.Part.REST)
+                .map(Field::name)
+                .distinct()
+                .toList();
+    }
+
+    private boolean isInFiles(Field field) {
+        return field.isStored() && !partitioning.movedColumns().contains(field.column());
+    }
+
+    /** The period that a user names, such as {@code dt=2026-01-31/hr=07}. */
+    public LocalDateTime periodNamed(String text) {
+        if (isWrittenBySql()) {
+            throw WeirException.usage(
+                    "Table " + name
+                            + " is written by SQL, and has no periods. Wait for a partition's _SUCCESS, or for the metastore to have it.");
+        }
+        if (partitioning.periods().isEmpty()) {
+            throw WeirException.usage("Table " + name + " is not partitioned by time, so it is never sealed.");
+        }
+        return partitioning
+                .periodNamed(text)
+                .orElseThrow(() -> WeirException.usage("\"" + text + "\" is not a period of table " + name
+                        + ". Write one such as " + partitioning.nameOf(LocalDateTime.of(2026, 1, 31, 7, 0)) + "."));
+    }
+}

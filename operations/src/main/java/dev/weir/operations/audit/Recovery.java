@@ -1,0 +1,293 @@
+package dev.weir.operations.audit;
+
+import dev.weir.catalog.ledger.Cursor;
+import dev.weir.catalog.ledger.DataFile;
+import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.FileSet;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.LedgerHead;
+import dev.weir.catalog.ledger.Range;
+import dev.weir.catalog.ledger.RecountedPartition;
+import dev.weir.catalog.ledger.SuccessMarker;
+import dev.weir.catalog.ledger.TableState;
+import dev.weir.catalog.ledger.Tally;
+import dev.weir.catalog.metastore.Metastore;
+import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.Marker;
+import dev.weir.catalog.table.PartitionAudit;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.commit.LedgerWriter;
+import dev.weir.ingest.commit.Registration;
+import dev.weir.model.Counts;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.Words;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
+import dev.weir.storage.TableDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes on from a ledger that was restored from a backup older than the table's files. The files stay as they are, and
+ * {@link LedgerHead} says how far Kafka had been read for them, so no record is stored twice.
+ */
+final class Recovery {
+    /** By which the store's clock may be behind the job's. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+    private final Destination destination;
+    private final ManagedTable table;
+    private final Storage storage;
+    private final Ledger ledger;
+    private final LedgerHead head;
+    private final InstantSource clock;
+
+    /** Whether the last lost entry was cut off while it was being published. It is then undone, and read again. */
+    private boolean isCutOff;
+
+    private Recovery(Destination destination, Ledger ledger, LedgerHead head, InstantSource clock) throws IOException {
+        this.destination = destination;
+        this.table = destination.table();
+        this.storage = destination.storage();
+        this.ledger = ledger;
+        this.head = head;
+        this.clock = clock;
+        decideOnLastEntry();
+    }
+
+    static Optional<Recovery> ifNeeded(Destination destination, Ledger ledger, InstantSource clock) throws IOException {
+        Optional<LedgerHead> head = LedgerHead.read(destination.storage(), destination.directory(), ledger);
+        return head.isPresent() && head.get().isLostFrom(ledger)
+                ? Optional.of(new Recovery(destination, ledger, head.get(), clock))
+                : Optional.empty();
+    }
+
+    Acceptance.Result preview() throws IOException {
+        return new Acceptance.Result(table.name().toString(), null, describe(draft(null)), List.of());
+    }
+
+    /** Each step before the entry may be done again, so a recovery that is cut off is finished by the next. */
+    Acceptance.Result record(@Nullable String note) throws IOException {
+        Entry.Recover draft = draft(note);
+        List<String> described = describe(draft);
+        storage.deleteAll(unwanted());
+        withdrawLostSeals(draft);
+        if (destination.metastore().isPresent()) {
+            restoreRegistration(destination.metastore().get(), draft);
+        }
+        new LedgerWriter(destination, ledger).recover(state -> {
+            if (state.head() + 1 != draft.number()) {
+                throw WeirException.data(
+                        "The ledger of table " + table.name() + " has changed meanwhile. Run `weir accept` again.");
+            }
+            return Optional.of(draft);
+        });
+        return new Acceptance.Result(table.name().toString(), draft.number(), described, List.of());
+    }
+
+    /**
+     * A missing file was either never published or has been merged, and none is merged before all are published. Where a
+     * merge is possible the rows decide. A SQL job's entry is never undone, as that job does not read its rows again.
+     */
+    private void decideOnLastEntry() throws IOException {
+        Entry last = head.entry();
+        boolean isMissing = false;
+        boolean mayBeMerged = false;
+        for (DataFile file : last.files()) {
+            if (!storage.exists(home(table.location(), file))) {
+                isMissing = true;
+                mayBeMerged |= storage.dataFiles(table.location().resolve(file.partition())).stream()
+                        .anyMatch(other -> FileNames.plan(other.name()).isPresent()
+                                && other.modified().isAfter(last.time().minus(CLOCK_SKEW)));
+            }
+        }
+        LocalDate firstKept = Optional.ofNullable(table.spec().rejects().retention())
+                .map(retention -> LocalDate.ofInstant(
+                        clock.instant().minus(retention), table.spec().timeZone()))
+                .orElse(LocalDate.MIN);
+        for (DataFile file : last.rejectFiles()) {
+            isMissing |= !RejectsSchema.day(file.partition()).orElseThrow().isBefore(firstKept)
+                    && !storage.exists(home(table.rejectsLocation(), file));
+        }
+        isCutOff = isMissing && !(last instanceof Entry.Insert);
+        if (isCutOff && mayBeMerged) {
+            Entry.Recover undone = draft(null);
+            isCutOff = rowsGained(undone)
+                    == undone.totals().rows() - ledger.state().totals().rows();
+        }
+    }
+
+    private long rowsGained(Entry.Recover draft) {
+        return draft.partitions().stream()
+                .mapToLong(restated -> restated.rows()
+                        - Optional.ofNullable(ledger.state().partitions().get(restated.partition()))
+                                .map(Tally::rows)
+                                .orElse(0L))
+                .sum();
+    }
+
+    /** The files of a last entry that was cut off, or else the rejects that it has replayed. */
+    private List<Location> unwanted() {
+        Entry last = head.entry();
+        return Stream.concat(
+                        (isCutOff ? last.files() : List.<DataFile>of())
+                                .stream().map(file -> home(table.location(), file)),
+                        (isCutOff ? last.rejectFiles() : last.replayed())
+                                .stream().map(file -> home(table.rejectsLocation(), file)))
+                .toList();
+    }
+
+    private Entry.Recover draft(@Nullable String note) throws IOException {
+        TableState state = ledger.state();
+        PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
+        List<RecountedPartition> partitions = new ArrayList<>();
+        for (String partition : storage.partitionsBelow(table.location(), "").keySet()) {
+            PartitionAudit.Holding holding = wanted(audit.quick(partition));
+            if (holding.differs()
+                    && holding.found().stream()
+                            .anyMatch(file -> FileNames.crc32c(file.name()).isPresent())) {
+                long rows = new FileCheck(storage, table.location().resolve(partition), partition, holding).rows();
+                partitions.add(new RecountedPartition(
+                        partition,
+                        holding.surplus(),
+                        rows,
+                        table.spec().partitioning().periodNamed(partition).orElse(null)));
+            }
+        }
+        Map<String, FileSet> rejectDays = new TreeMap<>();
+        Set<String> days = new TreeSet<>(state.rejectDays().keySet());
+        days.addAll(storage.partitionsBelow(table.rejectsLocation(), "").keySet());
+        for (String day : days) {
+            PartitionAudit.Holding holding = wanted(new PartitionAudit.Holding(
+                    state.rejectDays().getOrDefault(day, FileSet.NONE),
+                    storage.dataFiles(table.rejectsLocation().resolve(day)),
+                    Optional.empty()));
+            if (holding.differs()) {
+                rejectDays.put(day, holding.surplus());
+            }
+        }
+        Counts undone = isCutOff ? head.entry().added() : Counts.NONE;
+        return new Entry.Recover(
+                state.head() + 1,
+                clock.instant(),
+                note,
+                head.entry().number(),
+                head.cursors().stream().map(this::resumption).toList(),
+                head.totals().minus(undone),
+                head.replayedRejects(),
+                head.lastBatch(),
+                partitions,
+                rejectDays);
+    }
+
+    private PartitionAudit.Holding wanted(PartitionAudit.Holding holding) {
+        Set<Location> unwanted = Set.copyOf(unwanted());
+        return new PartitionAudit.Holding(
+                holding.expected(),
+                holding.found().stream()
+                        .filter(file -> !unwanted.contains(file.location()))
+                        .toList(),
+                holding.plan());
+    }
+
+    private Cursor resumption(Cursor cursor) {
+        List<Range> undone = isCutOff && head.entry() instanceof Entry.Commit commit ? commit.ranges() : List.of();
+        return undone.stream()
+                .filter(range -> range.source().equals(cursor.position().source()))
+                .findAny()
+                .map(range -> Cursor.before(range, clock.instant()))
+                .orElse(cursor);
+    }
+
+    /** The job seals these again at its next commit. */
+    private void withdrawLostSeals(Entry.Recover draft) throws IOException {
+        Set<String> directories = new TreeSet<>();
+        for (RecountedPartition restated : draft.partitions()) {
+            LocalDateTime period = restated.period();
+            Tally tally = period == null
+                    ? ledger.state().partitions().get(restated.partition())
+                    : ledger.state().periods().get(period);
+            if (tally == null || !tally.isSealed()) {
+                directories.add(restated.partition());
+                Optional.ofNullable(period)
+                        .flatMap(table.spec().partitioning()::directory)
+                        .ifPresent(directories::add);
+            }
+        }
+        Marker.allOf(table.spec().partitioning(), ledger.state(), tally -> !tally.isSealed())
+                .forEach(marker -> directories.add(marker.directory()));
+        for (String directory : directories) {
+            Location place = table.location().resolve(directory);
+            if (SuccessMarker.read(storage, place).isPresent()) {
+                storage.delete(place.resolve(TableDirectory.SUCCESS));
+            }
+        }
+    }
+
+    /** Registers what the last entry may not have, and sends readers home from detours, which are lost or out of date. */
+    private void restoreRegistration(Metastore metastore, Entry.Recover draft) throws IOException {
+        if (metastore.table(table.name()).isEmpty()) {
+            return;
+        }
+        if (table.spec().commit().register() != TableSpec.Register.ON_SEAL) {
+            Registration.add(
+                    metastore,
+                    table.definition(),
+                    draft.partitions().stream()
+                            .map(RecountedPartition::partition)
+                            .toList());
+        }
+        Registration.add(
+                metastore,
+                table.rejectsDefinition(),
+                storage.partitionsBelow(table.rejectsLocation(), "").keySet());
+        Set<String> partitions = storage.partitionsBelow(table.location(), "").keySet();
+
+        metastore.locations(table.name(), partitions).forEach((partition, location) -> {
+            if (TableDirectory.planOfDetour(location).isPresent()) {
+                metastore.relocate(
+                        table.name(), partition, location, table.location().resolve(partition));
+            }
+        });
+    }
+
+    private List<String> describe(Entry.Recover draft) {
+        TableState state = ledger.state();
+        Counts lost = draft.totals().minus(state.totals());
+        long found = rowsGained(draft);
+        List<String> lines = new ArrayList<>();
+        lines.add("The ledger ends at entry " + state.head() + ", and has lost those up to " + draft.through()
+                + ". They committed " + Words.count(lost.records(), "record") + ", and the job goes on after these.");
+        if (isCutOff) {
+            lines.add("Entry " + draft.through()
+                    + " was not wholly published. Its files are deleted, and its records are read again.");
+        }
+        lines.add(
+                "The table has gained " + Words.count(found, "row") + " in "
+                        + Words.count(draft.partitions().size(), "partition")
+                        + (found == lost.rows()
+                                ? ", just as those entries had it."
+                                : ", but those entries added " + Words.number(lost.rows())
+                                        + ". Others have added or removed rows, or a compaction or a commit of a SQL job was cut off: look at the table before you rely on it."));
+        return lines;
+    }
+
+    private static Location home(Location root, DataFile file) {
+        return root.resolve(file.partition()).resolve(file.name());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weir.operations.audit;
+
+import dev.weir.catalog.ledger.Gap;
+import dev.weir.model.Counts;
+import java.util.List;
+
+/**
+ * What verifying one table found.
+ *
+ * @param entries how many were read; older ones have been folded into a summary
+ * @param totals what became of the records when they were committed or replayed
+ * @param rows that the table holds, which differs from that total after accepted changes
+ * @param partitions that hold rows
+ * @param checkedPartitions those of them that were looked at
+ * @param recounted how many records were counted again in Kafka
+ */
+public record VerifyReport(
+        String table,
+        long entries,
+        Counts totals,
+        long rows,
+        long partitions,
+        long checkedPartitions,
+        long inheritedFiles,
+        long recounted,
+        List<Gap> acceptedGaps,
+        List<Finding> findings) {}

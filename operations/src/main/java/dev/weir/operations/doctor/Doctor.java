@@ -1,0 +1,226 @@
+package dev.weir.operations.doctor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.catalog.ledger.Run;
+import dev.weir.catalog.ledger.TableState;
+import dev.weir.catalog.table.ManagedTable;
+import dev.weir.formats.avro.SchemaRegistry;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.job.Services;
+import dev.weir.ingest.kafka.Gaps;
+import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.ingest.read.EpochOpener;
+import dev.weir.ingest.read.Sampler;
+import dev.weir.ingest.write.DryRun;
+import dev.weir.model.Counts;
+import dev.weir.model.Units;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Staging;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+
+/** Makes every check that it can: one that fails leaves out only those that need it. */
+public final class Doctor {
+    private static final int SAMPLE = 1000;
+
+    private interface Check {
+        /** Returns what to say if all is well. */
+        String make() throws IOException;
+    }
+
+    private final Pipeline pipeline;
+    private final Services services;
+    private final List<Diagnosis> found = new ArrayList<>();
+
+    private Doctor(Pipeline pipeline, Services services) {
+        this.pipeline = pipeline;
+        this.services = services;
+    }
+
+    public static List<Diagnosis> examine(Pipeline pipeline, Services services) {
+        Doctor doctor = new Doctor(pipeline, services);
+        TableSpec first = pipeline.tables().get(0);
+        List<TableSpec> streamed = pipeline.streamed().tables();
+        KafkaClients.unknownProperties(pipeline.kafka()).forEach(warning -> doctor.warn("Kafka", warning));
+        boolean hasKafka = !streamed.isEmpty()
+                && doctor.check("Kafka", () -> {
+                    services.topics().describe(streamed.get(0).topics());
+                    return pipeline.kafka() + " answers.";
+                });
+        boolean hasMetastore = services.metastore().isEmpty()
+                || doctor.check("metastore", () -> {
+                    services.metastore().get().table(first.name());
+                    return pipeline.metastore() + " answers.";
+                });
+        Optional.ofNullable(pipeline.registry())
+                .ifPresent(registry -> doctor.check("registry", () -> {
+                    new SchemaRegistry(registry).check();
+                    return registry.url() + " answers.";
+                }));
+        for (TableSpec table : pipeline.tables()) {
+            boolean isFromKafka = hasKafka && !table.isWrittenBySql();
+            Optional<TableState> state = hasMetastore ? doctor.examineTable(table, isFromKafka) : Optional.empty();
+            if (isFromKafka) {
+                doctor.examineTopics(table, state);
+            }
+        }
+        return doctor.found;
+    }
+
+    private Optional<TableState> examineTable(TableSpec table, boolean hasKafka) {
+        String name = table.name().toString();
+        Optional<ManagedTable> located;
+        try {
+            located = ManagedTable.find(table, services.metastore());
+        } catch (WeirException failure) {
+            found.add(new Diagnosis(Diagnosis.Level.FAIL, name, failure.getMessage()));
+            return Optional.empty();
+        }
+        if (located.isEmpty()) {
+            found.add(
+                    new Diagnosis(
+                            Diagnosis.Level.OK,
+                            name,
+                            "It will be created where the metastore puts it. Give it a `location` to have that store checked first."));
+            return Optional.empty();
+        }
+        AtomicReference<@Nullable TableState> state = new AtomicReference<>();
+        boolean hasStorage = check(name, () -> {
+            Destination destination = services.destination(located.get());
+            Staging.checkPutIfAbsent(destination.storage(), destination.directory());
+            state.set(destination.loadLedger().state());
+            return located.get().location() + " can be listed, written and deleted from, and honours put-if-absent.";
+        });
+        if (hasStorage && hasKafka) {
+            check(name, () -> {
+                ManagedTable.checkApart(List.of(located.get()));
+                new EpochOpener(
+                                services.destination(located.get()),
+                                services.topics(),
+                                Run.startingAt(Instant.now()),
+                                InstantSource.system())
+                        .check()
+                        .forEach(warning -> warn(name, warning));
+                Gaps.pause(table, requireNonNull(state.get()), services.topics())
+                        .ifPresent(obstacle -> {
+                            throw WeirException.data("It is paused. " + obstacle);
+                        });
+                return "The table, its ledger and its topics agree with the pipeline file.";
+            });
+        }
+        return Optional.ofNullable(state.get());
+    }
+
+    private void examineTopics(TableSpec table, Optional<TableState> state) {
+        String name = table.name().toString();
+        check(name, () -> {
+            Map<String, Topics.Topic> topics = services.topics().describe(table.topics());
+            for (String topic : table.topics().names()) {
+                if (!topics.containsKey(topic)) {
+                    throw WeirException.usage("Topic " + topic + " does not exist. Create it, or correct `topics`.");
+                }
+            }
+            try (Sampler sampler = new Sampler(pipeline.kafka())) {
+                state.ifPresent(
+                        known -> topics.values().forEach(topic -> examineRetention(name, topic, known, sampler)));
+                DryRun trial = new DryRun(table);
+                sampler.latest(services.topics(), topics.keySet(), SAMPLE)
+                        .forEach(record -> trial.add(record, Instant.now()));
+                return judge(name, trial);
+            }
+        });
+    }
+
+    private String judge(String name, DryRun trial) {
+        Counts counts = trial.counts();
+        trial.reasons()
+                .forEach((reason, count) -> found.add(new Diagnosis(
+                        count > counts.rows() ? Diagnosis.Level.FAIL : Diagnosis.Level.WARN,
+                        name,
+                        count + " of the last " + counts.records() + " records would be rejects, such as: " + reason
+                                + ". Correct the column or `input`, or the producer.")));
+        String unknown = String.join(", ", trial.lostKeys());
+        if (!trial.emptyColumns().isEmpty()) {
+            warn(
+                    name,
+                    "No sampled record has a value for " + String.join(", ", trial.emptyColumns())
+                            + ". Check the spelling against the records' keys.");
+        }
+        if (!unknown.isEmpty()) {
+            warn(
+                    name,
+                    "Records have keys that no column has, whose values are not stored: " + unknown
+                            + ". Add the columns that you need.");
+        }
+        return counts.records() == 0
+                ? "Its topics are empty, so the columns could not be tried."
+                : counts.rows() + " of the last " + counts.records() + " records would be rows.";
+    }
+
+    /** Warns when the oldest unread record has used up half of the topic's retention. */
+    private void examineRetention(String name, Topics.Topic topic, TableState state, Sampler sampler) {
+        Duration retention;
+        try {
+            retention = Duration.ofMillis(
+                    Long.parseLong(services.topics().settings(topic.name()).getOrDefault("retention.ms", "-1")));
+        } catch (WeirException refusal) {
+            warn(
+                    name,
+                    "The retention of " + topic.name()
+                            + " could not be read. Allow DescribeConfigs on it to have that checked.");
+            return;
+        }
+        LongAccumulator oldest = new LongAccumulator(Math::min, System.currentTimeMillis());
+        services.topics()
+                .offsets(topic.partitions(), Topics.Mark.LAST_STABLE)
+                .forEach((partition, end) -> Optional.ofNullable(state.cursors().get(partition))
+                        .map(cursor -> cursor.position().offset())
+                        .ifPresent(next -> sampler.read(
+                                partition,
+                                next,
+                                Math.min(end, next + 10),
+                                record -> oldest.accumulate(record.timestamp()))));
+        Duration age = Duration.between(Instant.ofEpochMilli(oldest.get()), Instant.now());
+        if (!retention.isNegative() && age.compareTo(retention.dividedBy(2)) > 0) {
+            warn(
+                    name,
+                    "The oldest unread record of " + topic.name() + " is " + Units.describe(age)
+                            + " old, and Kafka keeps records for " + Units.describe(retention)
+                            + ". Raise retention.ms, or `parallelism`, before it is lost.");
+        }
+    }
+
+    private void warn(String subject, String message) {
+        found.add(new Diagnosis(Diagnosis.Level.WARN, subject, message));
+    }
+
+    private boolean check(String subject, Check check) {
+        try {
+            found.add(new Diagnosis(Diagnosis.Level.OK, subject, check.make()));
+            return true;
+        } catch (WeirException failure) {
+            found.add(new Diagnosis(Diagnosis.Level.FAIL, subject, failure.getMessage()));
+        } catch (IOException failure) {
+            found.add(
+                    new Diagnosis(
+                            Diagnosis.Level.FAIL,
+                            subject,
+                            "Its storage failed: " + WeirException.rootMessage(failure)
+                                    + ". Check the location, the credentials, and that they may list, read, write and delete there."));
+        }
+        return false;
+    }
+}

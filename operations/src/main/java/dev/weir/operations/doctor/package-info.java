@@ -1,0 +1,5 @@
+/** Checks a pipeline file against Kafka, the metastore and storage, and writes no data. */
+@NullMarked
+package dev.weir.operations.doctor;
+
+import org.jspecify.annotations.NullMarked;

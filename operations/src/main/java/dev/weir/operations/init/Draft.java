@@ -1,0 +1,169 @@
+package dev.weir.operations.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.catalog.Catalog;
+import dev.weir.ingest.kafka.KafkaTopics;
+import dev.weir.ingest.read.Sampler;
+import dev.weir.ingest.write.DryRun;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Pipeline;
+import dev.weir.model.pipeline.PipelineFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pipeline file that {@code weir init} prints.
+ *
+ * @param job the file's top, up to its tables
+ * @param location null to let the metastore choose
+ * @param partitionBy columns, and {@code dt} and {@code hr} for the day and hour of the event time
+ * @param fieldNames of CSV, if the user gives them
+ */
+public record Draft(
+        String job,
+        String topic,
+        String table,
+        @Nullable String location,
+        List<String> partitionBy,
+        List<String> fieldNames) {
+    private static final int SAMPLE = 1000;
+
+    /** @param trial of the sample, by the very file */
+    public record Result(String text, DryRun trial) {}
+
+    /** Any text, as one value of YAML. */
+    public static String quoted(String text) {
+        return text.matches("[A-Za-z_][\\w./-]*") && !text.equals("null")
+                ? text
+                : TextNode.valueOf(text).toString();
+    }
+
+    /** A Hive name that is near the text. */
+    public static String nameFor(String text) {
+        return StringUtils.left(
+                text.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_").replaceAll("^_+|_+$", ""), 100);
+    }
+
+    public Result write() {
+        Pipeline settings = file(job).withoutTables();
+        try (KafkaTopics topics = new KafkaTopics(settings.kafka());
+                Sampler sampler = new Sampler(settings.kafka())) {
+            if (topics.describe(List.of(topic)).isEmpty()) {
+                throw WeirException.usage("Topic " + topic + " does not exist.");
+            }
+            return write(sampler.latest(topics, List.of(topic), SAMPLE));
+        }
+    }
+
+    /** The file for a topic of which these records are a sample. */
+    public Result write(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+        Pipeline settings = file(job).withoutTables();
+        List<ByteBuffer> values = records.stream()
+                .map(ConsumerRecord::value)
+                .filter(Objects::nonNull)
+                .toList();
+        Inferred inferred = values.isEmpty()
+                ? null
+                : new Inference(values, fieldNames, Optional.ofNullable(settings.registry())).infer();
+        if (inferred == null || inferred.columns().isEmpty()) {
+            throw WeirException.data("Topic " + topic + " has no record with fields to go by. Send it some first.");
+        }
+        // A time that some record cannot be placed by, such as a due date, is not the event's.
+        Result plain = tried(inferred, null, records);
+        return inferred.times().stream()
+                .map(time -> tried(inferred, time, records))
+                .filter(result ->
+                        result.trial().counts().rows() >= plain.trial().counts().rows() * 0.99 && !isChanges(inferred))
+                .findFirst()
+                .orElse(plain);
+    }
+
+    private Result tried(
+            Inferred inferred,
+            Inferred.@Nullable Candidate time,
+            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+        String text = job + table(inferred, time);
+        DryRun trial = new DryRun(Catalog.parse(file(text)).tables().get(0));
+        records.forEach(record -> trial.add(record, Instant.now()));
+        return new Result(text, trial);
+    }
+
+    private String table(Inferred inferred, Inferred.@Nullable Candidate time) {
+        Map<Inferred.Candidate, String> names = new LinkedHashMap<>();
+        for (Inferred.Candidate column : inferred.columns()) {
+            String name = nameFor(column.key());
+            while (name.isEmpty() || names.containsValue(name)) {
+                name += "c" + (names.size() + 1);
+            }
+            names.put(column, name);
+        }
+        List<String> lines = new ArrayList<>(
+                List.of("tables:", "  - name: " + quoted(table), "    topics: [" + quoted(topic) + "]"));
+        if (location != null) {
+            lines.add("    location: " + quoted(location));
+        }
+        lines.add("    input: "
+                + inferred.input().entrySet().stream()
+                        .map(key -> key.getKey() + ": " + key.getValue())
+                        .collect(joining(", ", "{", "}")));
+        lines.add("    columns:");
+        names.forEach((column, name) -> lines.add("      - " + column(column, name)
+                + column.hint().map(hint -> "  # " + hint).orElse("")));
+        lines.add("    time-zone: UTC");
+        lines.add("    partition-by:");
+        String from = isChanges(inferred) ? "from: cdc_time, " : time == null ? "" : "from: " + names.get(time) + ", ";
+        for (String key : partitionBy) {
+            String pattern = Map.of("dt", "yyyy-MM-dd", "hr", "HH").get(key);
+            lines.add("      - "
+                    + (pattern == null
+                            ? quoted(nameFor(key))
+                            : "{name: " + (names.containsValue(key) ? "event_" : "") + key + ", " + from + "pattern: "
+                                    + pattern + "}" + (from.isEmpty() ? "  # by the Kafka record's time" : "")));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static String column(Inferred.Candidate column, String name) {
+        String type = column.type().isNested()
+                ? column.type().toString()
+                : column.type().toString().toUpperCase(Locale.ROOT);
+        boolean isOwnKey = name.equalsIgnoreCase(column.key());
+        if (isOwnKey && column.unit().isEmpty()) {
+            return name + " " + type;
+        }
+        return "{name: " + quoted(name) + ", type: " + quoted(type) + (isOwnKey ? "" : ", from: " + from(column))
+                + column.unit()
+                        .map(unit -> ", pattern: " + unit.name().toLowerCase(Locale.ROOT))
+                        .orElse("") + "}";
+    }
+
+    private static String from(Inferred.Candidate column) {
+        return column.path().size() > 1 && column.key().matches("[\\w.]+")
+                ? quoted(column.key())
+                : column.path().stream()
+                        .map(key -> quoted(key.replace("${", "$${")))
+                        .collect(joining(", ", "[", "]"));
+    }
+
+    private static boolean isChanges(Inferred inferred) {
+        return inferred.input().containsValue("debezium-json");
+    }
+
+    private static PipelineFile file(String text) {
+        return new PipelineFile("the draft", Path.of(""), text.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.weir.operations.rejects;
+
+import static java.util.Comparator.comparing;
+
+import dev.weir.formats.Reject;
+import dev.weir.formats.parquet.RejectReader;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The files of a rejects table.
+ *
+ * @param since the first day to look at
+ */
+public record RejectFiles(Destination destination, LocalDate since) {
+    interface Visitor {
+        /** Returns false to read no further. */
+        boolean visit(Reject reject) throws IOException;
+    }
+
+    /** The names of the days' partitions, oldest first. */
+    List<String> days() throws IOException {
+        return destination.storage().list(destination.table().rejectsLocation()).stream()
+                .map(Storage.Item::name)
+                .filter(name -> RejectsSchema.day(name)
+                        .filter(day -> !day.isBefore(since))
+                        .isPresent())
+                .sorted()
+                .toList();
+    }
+
+    List<Storage.Item> of(String day) throws IOException {
+        return destination
+                .storage()
+                .dataFiles(destination.table().rejectsLocation().resolve(day))
+                .stream()
+                .sorted(comparing(Storage.Item::modified))
+                .toList();
+    }
+
+    /** Reads a file to its end, unless a replay or its expiry has taken it away since it was listed. */
+    void survey(Storage.Item file, Consumer<Reject> visitor) throws IOException {
+        try {
+            read(file, reject -> {
+                visitor.accept(reject);
+                return true;
+            });
+        } catch (IOException failure) {
+            if (destination.storage().exists(file.location())) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Returns whether it read to the end. */
+    boolean read(Storage.Item file, Visitor visitor) throws IOException {
+        try (RejectReader reader = new RejectReader(destination.storage(), file)) {
+            for (Reject reject = reader.next(); reject != null; reject = reader.next()) {
+                if (!visitor.visit(reject)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

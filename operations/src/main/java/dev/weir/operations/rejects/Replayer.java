@@ -1,0 +1,226 @@
+package dev.weir.operations.rejects;
+
+import static java.util.Comparator.comparing;
+
+import dev.weir.catalog.ledger.DataFile;
+import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.FileSet;
+import dev.weir.catalog.ledger.Layout;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.TableState;
+import dev.weir.catalog.plan.RejectsExpiry;
+import dev.weir.catalog.table.LostEntries;
+import dev.weir.catalog.table.PartitionAudit;
+import dev.weir.ingest.commit.Destination;
+import dev.weir.ingest.commit.LedgerWriter;
+import dev.weir.ingest.write.DryRun;
+import dev.weir.ingest.write.MemoryBudget;
+import dev.weir.ingest.write.RecordWriter;
+import dev.weir.ingest.write.WriteResult;
+import dev.weir.model.Counts;
+import dev.weir.model.WeirException;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+
+/**
+ * Ingests the rejects that now decode. One ledger entry replaces some files of rejects by files of rows and of the
+ * rejects that remain. It is written only while those files are there, after the entry before it is finished; and
+ * finishing a replay deletes them. So no file is replayed twice, whoever else is at work.
+ */
+public final class Replayer {
+    /** What one entry takes, which bounds the work that a crash or a new epoch undoes. */
+    private static final long ENTRY_BYTES = 64L << 20;
+
+    private static final int ENTRY_FILES = 60;
+
+    /** @param counts what became, or would become, of the rejects that were looked at */
+    public record Result(String table, Counts counts) {}
+
+    private final RejectFiles rejects;
+    private final Destination destination;
+    private final InstantSource clock;
+    private final Ledger ledger;
+    private final LedgerWriter ledgerWriter;
+    private final DryRun trial;
+    private Counts counts = Counts.NONE;
+
+    public Replayer(RejectFiles rejects, InstantSource clock) throws IOException {
+        this.rejects = rejects;
+        this.destination = rejects.destination();
+        this.clock = clock;
+        this.ledger = destination.loadLedger();
+        this.ledgerWriter = new LedgerWriter(destination, ledger);
+        this.trial = new DryRun(destination.spec());
+    }
+
+    public Result preview() throws IOException {
+        for (String day : rejects.days()) {
+            for (Storage.Item file : rejects.of(day)) {
+                rejects.survey(file, reject -> trial.add(reject.record(), clock.instant()));
+            }
+        }
+        return new Result(destination.spec().name().toString(), trial.counts());
+    }
+
+    public Result replay() throws IOException {
+        new LostEntries(destination.open()).checkBeforeWriting(ledger);
+        settle();
+        for (String day : rejects.days()) {
+            List<Storage.Item> group = new ArrayList<>();
+            for (Storage.Item file : vouchedFor(day)) {
+                if (hasHope(file)) {
+                    group.add(file);
+                }
+                if (group.size() == ENTRY_FILES || FileSet.of(group).bytes() >= ENTRY_BYTES) {
+                    replay(day, group);
+                    group = new ArrayList<>();
+                }
+            }
+            replay(day, group);
+        }
+        return new Result(destination.spec().name().toString(), counts);
+    }
+
+    /** A file that came back from a backup may have been replayed before. */
+    private List<Storage.Item> vouchedFor(String day) throws IOException {
+        PartitionAudit.Holding holding = new PartitionAudit(destination.open(), ledger).exactRejects(day);
+        if (!holding.surplus().equals(FileSet.NONE)
+                && !RejectsExpiry.read(destination.storage(), destination.directory())
+                        .before()
+                        .isAfter(RejectsSchema.day(day).orElseThrow())) {
+            throw WeirException.data(
+                    "The files in " + destination.table().rejectsLocation().resolve(day)
+                            + " are not those that the ledger has, so a record could be stored twice. Run `weir verify`.");
+        }
+        return holding.surplus().equals(FileSet.NONE)
+                ? holding.found().stream()
+                        .filter(file -> FileNames.crc32c(file.name()).isPresent())
+                        .sorted(comparing(Storage.Item::modified))
+                        .toList()
+                : List.of();
+    }
+
+    /** Whether any record of a file is a reject no more. */
+    private boolean hasHope(Storage.Item file) throws IOException {
+        Counts before = trial.counts();
+        try {
+            if (!rejects.read(file, reject -> !trial.add(reject.record(), clock.instant()))) {
+                return true;
+            }
+            counts = counts.plus(trial.counts().minus(before));
+        } catch (IOException failure) {
+            if (isThere(List.of(file))) {
+                throw failure;
+            }
+        }
+        return false;
+    }
+
+    private void replay(String day, List<Storage.Item> wanted) throws IOException {
+        while (true) {
+            long epoch = settle();
+            List<Storage.Item> files = new ArrayList<>(wanted);
+            files.retainAll(rejects.of(day));
+            if (files.isEmpty()) {
+                return;
+            }
+            RecordWriter writer = new RecordWriter(destination, epoch, MemoryBudget.ofHeap(1));
+            try {
+                if (commit(draft(day, files, writer, epoch), epoch, files)) {
+                    return;
+                }
+            } catch (IOException failure) {
+                writer.discard();
+                if (settle() == epoch && isThere(files)) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    private Entry.Replay draft(String day, List<Storage.Item> files, RecordWriter writer, long epoch)
+            throws IOException {
+        LocalDate date = RejectsSchema.day(day).orElseThrow();
+        Map<RecordWriter.Fate, Long> fates = new EnumMap<>(RecordWriter.Fate.class);
+        List<DataFile> replayed = new ArrayList<>();
+        for (Storage.Item file : files) {
+            LongAdder rows = new LongAdder();
+            rejects.read(file, reject -> {
+                fates.merge(writer.write(reject.record(), clock.millis(), date), 1L, Long::sum);
+                rows.increment();
+                return true;
+            });
+            replayed.add(new DataFile(
+                    file.name(),
+                    day,
+                    null,
+                    rows.sum(),
+                    file.bytes(),
+                    FileNames.crc32c(file.name()).orElseThrow()));
+        }
+        WriteResult made = writer.deliver(destination.spec().name().toString(), epoch, List.of());
+        Counts became = new Counts(
+                replayed.stream().mapToLong(DataFile::rows).sum(),
+                fates.getOrDefault(RecordWriter.Fate.ROW, 0L),
+                fates.getOrDefault(RecordWriter.Fate.REJECT, 0L),
+                fates.getOrDefault(RecordWriter.Fate.SKIP, 0L) + fates.getOrDefault(RecordWriter.Fate.FILTERED, 0L));
+        return new Entry.Replay(0, clock.instant(), replayed, became, made.files(), made.rejectFiles());
+    }
+
+    /** False if a new epoch may have swept what was staged, or another has replayed one of the files. */
+    private boolean commit(Entry.Replay draft, long epoch, List<Storage.Item> files) throws IOException {
+        Optional<Entry.Replay> entry = ledgerWriter.append(state -> epochOf(state) == epoch && isThere(files)
+                ? Optional.of(new Entry.Replay(
+                        state.head() + 1,
+                        clock.instant(),
+                        draft.replayed(),
+                        draft.counts(),
+                        draft.files(),
+                        draft.rejectFiles()))
+                : Optional.empty());
+        if (entry.isPresent()) {
+            counts = counts.plus(draft.counts());
+            return true;
+        }
+        destination
+                .storage()
+                .deleteAll(Stream.concat(draft.files().stream(), draft.rejectFiles().stream())
+                        .map(file -> destination.directory().staged(file.name()))
+                        .toList());
+        return false;
+    }
+
+    /** Catches up, finishes the last entry, and returns the epoch. */
+    private long settle() throws IOException {
+        // Checked first too, as an entry is finished by the pipeline file's partitions.
+        epochOf(ledger.state());
+        return epochOf(ledgerWriter.settle());
+    }
+
+    private long epochOf(TableState state) {
+        Entry.Open opening = state.opening()
+                .orElseThrow(() -> WeirException.data(
+                        "Table " + destination.spec().name() + " has no ledger, so it has no rejects to replay."));
+        if (!opening.layout().equals(Layout.of(destination.spec()))) {
+            throw WeirException.usage(
+                    "The columns or partitions of table " + destination.spec().name()
+                            + " in the pipeline file are not those that the job last started with. Start `weir ingest` with this file first.");
+        }
+        return opening.number();
+    }
+
+    private boolean isThere(List<Storage.Item> files) throws IOException {
+        return destination.storage().dataFiles(files.get(0).location().parent()).containsAll(files);
+    }
+}

@@ -1,0 +1,309 @@
+package dev.weir.operations.status;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.catalog.ledger.Cursor;
+import dev.weir.catalog.ledger.Entry;
+import dev.weir.catalog.ledger.Ledger;
+import dev.weir.catalog.ledger.TableState;
+import dev.weir.catalog.ledger.Tally;
+import dev.weir.catalog.plan.Plans;
+import dev.weir.catalog.plan.Survey;
+import dev.weir.catalog.table.LostEntries;
+import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.table.OpenTable;
+import dev.weir.catalog.table.UnfinishedEntry;
+import dev.weir.ingest.kafka.Gaps;
+import dev.weir.ingest.kafka.Topics;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One table's ledger, and Kafka's ends, as they were last read. It is not safe for several threads. */
+public final class StatusReader {
+    private final OpenTable open;
+    private final ManagedTable table;
+    private final TableSpec spec;
+    private final Storage storage;
+    private final InstantSource clock;
+    private Ledger ledger;
+    private Map<KafkaPartition, Long> unread = Map.of();
+    private @Nullable String paused;
+    private @Nullable String kafkaTrouble;
+
+    /** Reads the ledger only. */
+    public StatusReader(OpenTable open, InstantSource clock) throws IOException {
+        this.open = open;
+        this.table = open.table();
+        this.spec = table.spec();
+        this.storage = open.storage();
+        this.clock = clock;
+        this.ledger = open.loadLedger();
+    }
+
+    public TableState state() {
+        return ledger.state();
+    }
+
+    /** Reads the entries that have come since, or the whole ledger again if it has been taken away or replaced. */
+    public StatusReader catchUp() throws IOException {
+        if (state().head() == 0) {
+            if (ledger.catchUp()) {
+                open.check(ledger);
+            }
+        } else if (ledger.isStillStored()) {
+            ledger.catchUp();
+            new LostEntries(open).check(ledger);
+        } else {
+            ledger = open.loadLedger();
+        }
+        return this;
+    }
+
+    /** Asks Kafka what is unread. If it does not answer, the report says so. */
+    public StatusReader ask(Topics kafka) {
+        try {
+            List<KafkaPartition> partitions =
+                    Topics.partitionsOf(kafka.describe(spec.topics()).values());
+            Map<KafkaPartition, Long> earliest = kafka.offsets(partitions, Topics.Mark.EARLIEST);
+            unread = new TreeMap<>(kafka.offsets(partitions, Topics.Mark.HIGH_WATERMARK));
+            unread.replaceAll((partition, end) -> Math.max(
+                    0,
+                    end
+                            - cursor(partition)
+                                    .map(cursor -> cursor.position().offset())
+                                    .orElse(earliest.getOrDefault(partition, 0L))));
+            paused = Gaps.pause(spec, state(), kafka).orElse(null);
+            kafkaTrouble = null;
+        } catch (WeirException unreachable) {
+            without(unreachable.getMessage());
+        }
+        return this;
+    }
+
+    /** Goes without Kafka, which is known not to answer. */
+    public StatusReader without(String trouble) {
+        kafkaTrouble = trouble;
+        return this;
+    }
+
+    public TableStatus status() throws IOException {
+        TableState state = state();
+        Survey survey = Survey.read(storage, table.directory());
+        Plans plans = new Plans(storage, table.directory());
+        List<Instant> compactions = new ArrayList<>();
+        for (Plans.Marker marker : plans.markers()) {
+            plans.latest(marker.partition())
+                    .filter(plan -> !plan.phase().isOver())
+                    .ifPresent(plan -> compactions.add(plan.terms().claimedAt()));
+        }
+        List<PeriodStatus> openPeriods = new ArrayList<>();
+        for (LocalDateTime period : state.openPeriods()) {
+            openPeriods.add(period(period));
+        }
+        Optional<Cursor> slowest = state.cursors().values().stream()
+                .filter(cursor -> spec.topics().includes(cursor.position().topic()) && cursor.progress() != null)
+                .min(comparing(cursor -> requireNonNull(cursor.progress())));
+        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
+        return new TableStatus(
+                table.name().toString(),
+                table.location(),
+                paused,
+                kafkaTrouble,
+                kafkaTrouble != null
+                        ? null
+                        : unread.values().stream().mapToLong(Long::longValue).sum(),
+                state.cursors().values().stream().map(Cursor::position).toList(),
+                state.lastCommitAt().orElse(null),
+                slowest.map(Cursor::progress).orElse(null),
+                slowest.map(cursor -> cursor.position().source()).orElse(null),
+                state.totals(),
+                state.rows(),
+                state.totals().rejects() + state.statistics().replayedRejects(),
+                state.lateRows(),
+                Map.copyOf(state.rejectReasons()),
+                Map.copyOf(state.unknownKeys()),
+                state.statistics().emptyColumns(),
+                last.isRecent(clock.instant()) ? null : last.describe().orElse(null),
+                state.partitions().size(),
+                state.partitions().entrySet().stream()
+                        .mapToLong(partition -> survey.files(partition.getKey(), partition.getValue()))
+                        .sum(),
+                // One small file alone in its partition is as good as that partition can be.
+                state.partitions().entrySet().stream()
+                        .mapToLong(partition -> survey.smallFiles(partition.getKey(), partition.getValue()))
+                        .filter(small -> small > 1)
+                        .sum(),
+                compactions.size(),
+                compactions.stream().min(naturalOrder()).orElse(null),
+                openPeriods);
+    }
+
+    /** The partitions that have rows, by name. Their files are as the last compaction saw them, plus those committed since. */
+    public List<PartitionStatus> partitions() throws IOException {
+        Survey survey = Survey.read(storage, table.directory());
+        return state().partitions().entrySet().stream()
+                .map(partition -> {
+                    Tally tally = partition.getValue();
+                    Optional<Survey.Seen> seen = survey.seen(partition.getKey());
+                    boolean isCompacted = seen.filter(
+                                    last -> last.compactedAt() != null && last.entry() == tally.entry())
+                            .isPresent();
+                    PartitionStatus.State state = (tally.period() != null || spec.isWrittenBySql()) && !tally.isSealed()
+                            ? PartitionStatus.State.OPEN
+                            : isCompacted
+                                    ? PartitionStatus.State.COMPACTED
+                                    : tally.revision() > 1
+                                            ? PartitionStatus.State.REVISED
+                                            : tally.isSealed()
+                                                    ? PartitionStatus.State.SEALED
+                                                    : PartitionStatus.State.OPEN;
+                    return new PartitionStatus(
+                            partition.getKey(),
+                            tally.period(),
+                            state,
+                            tally.rows(),
+                            survey.files(partition.getKey(), tally),
+                            survey.bytes(partition.getKey(), tally),
+                            tally.changedAt());
+                })
+                .toList();
+    }
+
+    /** The time of the last entry. Every change before it can be read, and none is still to come. */
+    public Optional<Instant> publishedBefore() {
+        return ledger.head().map(Entry::time);
+    }
+
+    /** The sealed periods that have changed since a time, other than by being sealed. */
+    public List<PeriodStatus> revisedSince(Instant time) throws IOException {
+        List<PeriodStatus> revised = new ArrayList<>();
+        for (Tally tally : List.copyOf(state().periods().values())) {
+            if (tally.revision() > 1 && !tally.changedAt().isBefore(time)) {
+                revised.add(period(requireNonNull(tally.period())));
+            }
+        }
+        return revised;
+    }
+
+    public PeriodStatus period(LocalDateTime period) throws IOException {
+        Optional<Tally> tally = Optional.ofNullable(state().periods().get(period));
+        Instant end = spec.partitioning().periods().orElseThrow().end(period);
+        Optional<String> waitsFor = tally.filter(Tally::isSealed).isEmpty()
+                ? Optional.of(waitsFor(end, tally.isPresent()))
+                : unpublished(tally.get());
+        Optional<String> damage = waitsFor.isPresent() ? Optional.empty() : new SealCheck(open, ledger).damage(period);
+        // Late rows that come just now look like damage.
+        if (damage.isPresent()
+                && ledger.catchUp()
+                && !tally.get().equals(state().periods().get(period))) {
+            return period(period);
+        }
+        return new PeriodStatus(
+                spec.partitioning().nameOf(period),
+                period,
+                end,
+                tally.map(Tally::rows).orElse(0L),
+                tally.map(Tally::revision).orElse(0),
+                tally.map(Tally::sealedAt).orElse(null),
+                tally.map(Tally::sealedBy).orElse(null),
+                tally.map(Tally::changedAt).orElse(null),
+                waitsFor.or(() -> damage).orElse(null),
+                damage.isPresent());
+    }
+
+    /** What a sealed period waits for while the entry that last changed it is unfinished. */
+    private Optional<String> unpublished(Tally tally) throws IOException {
+        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
+        return tally.entry() < state().head()
+                ? Optional.empty()
+                : last.describe()
+                        .map(undone -> last.isRecent(clock.instant())
+                                ? "its _SUCCESS is being written"
+                                : StringUtils.uncapitalize(StringUtils.chop(undone)));
+    }
+
+    private String waitsFor(Instant end, boolean hasRows) {
+        Instant needed = end.plus(spec.seal().lateness());
+        if (paused != null) {
+            return "the table is paused";
+        }
+        if (clock.instant().isBefore(needed)) {
+            return "it takes rows until " + wallClock(needed);
+        }
+        if (kafkaTrouble != null) {
+            return "Kafka does not answer";
+        }
+        if (!hasRows && state().sealedThrough().filter(end::isBefore).isPresent()) {
+            return "it has no rows, and lies before the table's first or in a gap of a week, so it is sealed only if a row comes";
+        }
+        List<KafkaPartition> behind = unread.keySet().stream()
+                .filter(partition -> progress(partition).isBefore(needed))
+                .sorted(comparing((KafkaPartition partition) -> unread.getOrDefault(partition, 0L) == 0)
+                        .thenComparing(this::progress))
+                .toList();
+        if (behind.isEmpty()) {
+            return "the next commit seals it";
+        }
+        return describe(behind.get(0), needed)
+                + (behind.size() > 1 ? " (and " + (behind.size() - 1) + " more are behind)" : "");
+    }
+
+    private String describe(KafkaPartition partition, Instant needed) {
+        String where = "Kafka partition " + partition.partition()
+                + (!spec.topics().isOneTopic() ? " of " + partition.topic() : "")
+                + (progress(partition).equals(Instant.MIN)
+                        ? " has had no row"
+                        : " is at " + wallClock(progress(partition)));
+        long offsets = unread.getOrDefault(partition, 0L);
+        Duration idle = spec.seal().idle();
+        if (offsets > 0 || idle == null) {
+            return where
+                    + String.format(Locale.ROOT, " with %,d unread", offsets)
+                    + (offsets > 0 ? "" : ", and seal.idle is never");
+        }
+        Instant idleAt = Collections.max(List.of(
+                        needed, cursor(partition).map(Cursor::quietSince).orElse(clock.instant())))
+                .plus(idle);
+        return where
+                + (idleAt.isAfter(clock.instant())
+                        ? " and fully read; it counts as idle from " + wallClock(idleAt)
+                        : " and idle, so a running job seals it at its next commit");
+    }
+
+    private Instant progress(KafkaPartition partition) {
+        return cursor(partition).map(Cursor::progress).orElse(Instant.MIN);
+    }
+
+    private Optional<Cursor> cursor(KafkaPartition partition) {
+        return Optional.ofNullable(state().cursors().get(partition));
+    }
+
+    /** In the table's zone, with the date unless it is today's. */
+    private String wallClock(Instant time) {
+        LocalDateTime local = LocalDateTime.ofInstant(time, spec.timeZone()).truncatedTo(ChronoUnit.MINUTES);
+        return (local.toLocalDate().equals(LocalDate.ofInstant(clock.instant(), spec.timeZone()))
+                        ? ""
+                        : local.toLocalDate() + " ")
+                + local.toLocalTime();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.weir.operations.status;
+
+import dev.weir.catalog.ledger.Position;
+import dev.weir.model.Counts;
+import dev.weir.model.KafkaPartition;
+import dev.weir.model.Location;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The report on one table.
+ *
+ * @param paused why it cannot go on, if so
+ * @param kafkaTrouble why Kafka could not be asked, if so; {@code lag} is then null
+ * @param lag the offsets that are not committed
+ * @param positions the next offset to read in each Kafka partition
+ * @param eventTime how far the slowest Kafka partition that has had a row has come
+ * @param slowest that Kafka partition
+ * @param rows that the table holds, which differs from the total after accepted changes
+ * @param rejected how many records were ever rejects, replayed ones too
+ * @param emptyColumns the columns that are NULL in all of the latest rows, with the number of those rows
+ * @param unfinished what the last entry has long been waiting for, if anything
+ * @param oldestCompactionAt when the oldest open plan was begun
+ */
+public record TableStatus(
+        String table,
+        Location location,
+        @Nullable String paused,
+        @Nullable String kafkaTrouble,
+        @Nullable Long lag,
+        List<Position> positions,
+        @Nullable Instant lastCommitAt,
+        @Nullable Instant eventTime,
+        @Nullable KafkaPartition slowest,
+        Counts totals,
+        long rows,
+        long rejected,
+        long lateRows,
+        Map<String, Long> rejectReasons,
+        Map<String, Long> unknownKeys,
+        Map<String, Long> emptyColumns,
+        @Nullable String unfinished,
+        long partitions,
+        long files,
+        long smallFiles,
+        int openCompactions,
+        @Nullable Instant oldestCompactionAt,
+        List<PeriodStatus> openPeriods) {}

@@ -1,0 +1,56 @@
+package dev.weir.storage;
+
+import dev.weir.model.schema.FileFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The names of the data files that Weir writes: a stem that no other file ever has, the checksum of the bytes, and
+ * the format. A file can thus be checked by itself, long after the record that first named it has been folded away.
+ */
+public final class FileNames {
+    private static final String UNIQUE = "-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+    private static final Pattern INGESTED = Pattern.compile("weir-([0-9]{1,18})" + UNIQUE);
+    private static final Pattern MERGED = Pattern.compile("merged-([0-9a-f]{32}-[0-9]{1,18})" + UNIQUE);
+    private static final Pattern CHECKSUM = Pattern.compile("[^.]*\\.([0-9a-f]{8})\\.(?:parquet|orc)");
+
+    private FileNames() {}
+
+    public static String newStem(long epoch) {
+        return "weir-" + epoch + "-" + UUID.randomUUID();
+    }
+
+    public static String newMergedStem(String planId) {
+        return "merged-" + planId + "-" + UUID.randomUUID();
+    }
+
+    public static String name(String stem, String crc32c, FileFormat format) {
+        return stem + "." + crc32c + format.extension();
+    }
+
+    public static String stem(String name) {
+        return name.split("\\.", 2)[0];
+    }
+
+    /** The epoch that wrote a file, if ingestion wrote it. */
+    public static Optional<Long> epoch(String name) {
+        return group(INGESTED, stem(name)).map(Long::valueOf);
+    }
+
+    /** The id of the plan that wrote a file, if compaction wrote it. */
+    public static Optional<String> plan(String name) {
+        return group(MERGED, stem(name));
+    }
+
+    /** The checksum that a file's bytes must have, if Weir wrote it. */
+    public static Optional<String> crc32c(String name) {
+        return group(CHECKSUM, name)
+                .filter(found -> epoch(name).isPresent() || plan(name).isPresent());
+    }
+
+    private static Optional<String> group(Pattern pattern, String text) {
+        return Optional.of(pattern.matcher(text)).filter(Matcher::matches).map(match -> match.group(1));
+    }
+}

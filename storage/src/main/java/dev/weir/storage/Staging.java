@@ -1,0 +1,63 @@
+package dev.weir.storage;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** A table's staging directory as it was when this was made. */
+public final class Staging {
+    /** No temporary file is in use for this long. */
+    private static final Duration STALE = Duration.ofHours(1);
+
+    private final Storage storage;
+    private final List<Storage.Item> items;
+
+    public Staging(Storage storage, TableDirectory table) throws IOException {
+        this.storage = storage;
+        this.items = storage.list(table.staging());
+    }
+
+    /** Refuses a store that would let two writers both commit one entry. */
+    public static void checkPutIfAbsent(Storage storage, TableDirectory table) throws IOException {
+        Location probe = table.staging().resolve(UUID.randomUUID() + TableDirectory.TEMPORARY);
+        boolean isHonoured = storage.putIfAbsent(probe, new byte[] {1}) && !storage.putIfAbsent(probe, new byte[] {2});
+        storage.delete(probe);
+        if (!isHonoured) {
+            throw WeirException.usage(
+                    "The store at " + table.root()
+                            + " ignores put-if-absent (If-None-Match), without which rows could be lost or repeated. Upgrade it, or use another.");
+        }
+    }
+
+    public Set<String> stems() {
+        return items.stream()
+                .filter(TableDirectory::isStaged)
+                .map(item -> FileNames.stem(item.name()))
+                .collect(toSet());
+    }
+
+    /**
+     * Deletes what was written before an epoch. Its opening finished every earlier entry, and no older epoch can write
+     * another, so no entry will name these files. Returns how many.
+     */
+    public int sweepBefore(long epoch, Instant now) throws IOException {
+        return sweep(item -> item.name().endsWith(TableDirectory.TEMPORARY)
+                ? item.modified().isBefore(now.minus(STALE))
+                : FileNames.epoch(item.name()).orElse(epoch) < epoch);
+    }
+
+    public int sweep(Predicate<Storage.Item> isVoid) throws IOException {
+        List<Location> swept =
+                items.stream().filter(isVoid).map(Storage.Item::location).toList();
+        storage.deleteAll(swept);
+        return swept.size();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.weir.storage;
+
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One process's clients of HDFS and S3. Each is made when it is first needed, and is safe from several threads. */
+public final class Stores implements AutoCloseable {
+    private final Access access;
+    private final Map<String, HdfsStorage.Cluster> clusters = new HashMap<>();
+    private @Nullable S3Storage s3;
+
+    public Stores(Access access) {
+        this.access = access;
+    }
+
+    /** The storage of a table, which keeps its temporary files in the table's staging directory. */
+    public Storage of(TableDirectory table) {
+        return new ExplainedStorage(storeOf(table), table.root());
+    }
+
+    private synchronized Storage storeOf(TableDirectory table) {
+        Location root = table.root();
+        checkKnown(root);
+        if (root.scheme().equals("file")) {
+            return new LocalStorage(table.staging());
+        }
+        if (root.scheme().equals("hdfs")) {
+            return new HdfsStorage(
+                    clusters.computeIfAbsent(root.authority(), authority -> new HdfsStorage.Cluster(authority, access)),
+                    table.staging());
+        }
+        if (s3 == null) {
+            s3 = new S3Storage(S3Clients.configure(access).build(), S3Storage.Sizes.OF_AWS);
+        }
+        return s3;
+    }
+
+    @Override
+    public synchronized void close() {
+        clusters.values().forEach(HdfsStorage.Cluster::close);
+        if (s3 != null) {
+            s3.close();
+        }
+    }
+
+    private static void checkKnown(Location location) {
+        location.objection().ifPresent(objection -> {
+            throw WeirException.usage(
+                    "Weir cannot store at this " + location.scheme() + " location: " + objection + ".");
+        });
+    }
+}
