@@ -13,6 +13,7 @@
     <module>model</module>
     <module>storage</module>
     <module>formats</module>
+    <module>ledger</module>
     <module>catalog</module>
     <module>ingest-job</module>
     <module>compaction-job</module>

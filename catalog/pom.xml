@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-storage</artifactId>
+      <artifactId>weir-ledger</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- The client shares a jar with the server. What the client needs of its dependencies follows. -->

@@ -15,12 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-catalog</artifactId>
+      <artifactId>weir-ledger</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

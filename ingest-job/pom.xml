@@ -15,11 +15,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
       <artifactId>weir-catalog</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -34,7 +34,7 @@ final class AcceptCommand implements Callable<Integer> {
         Pipeline pipeline = arguments.selected();
         try (Services services = new Services(pipeline)) {
             Acceptance acceptance = new Acceptance(
-                    services.find(arguments.only(pipeline)),
+                    services.catalog().existing(arguments.only(pipeline)),
                     services.topics(),
                     services.threads(),
                     InstantSource.system());

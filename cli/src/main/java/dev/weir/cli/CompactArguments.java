@@ -1,13 +1,8 @@
 package dev.weir.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.catalog.Catalog;
-import dev.weir.catalog.metastore.HiveTable;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.compaction.Target;
 import dev.weir.compaction.flink.FlinkMerger;
 import dev.weir.compaction.merge.Merger;
 import dev.weir.model.Location;
@@ -18,8 +13,6 @@ import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.PipelineFile;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.TableName;
-import dev.weir.storage.Stores;
-import dev.weir.storage.TableDirectory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,16 +29,7 @@ import picocli.CommandLine.Parameters;
 
 /** Which tables to compact, and by what settings: those of a pipeline file, or one that something else writes. */
 final class CompactArguments {
-    /** @param absent tables of the pipeline that the metastore does not have */
-    record Work(
-            List<Target> tables, List<TableName> absent, Merger merger, Optional<Metastore> metastore, Stores stores)
-            implements AutoCloseable {
-        @Override
-        public void close() {
-            stores.close();
-            metastore.ifPresent(Metastore::close);
-        }
-    }
+    record Work(List<TableSpec> tables, Merger merger, Catalog catalog) {}
 
     static final class Size implements CommandLine.ITypeConverter<Long> {
         @Override
@@ -133,34 +116,16 @@ final class CompactArguments {
 
     private Work ofPipeline(PipelineFile file) {
         Pipeline pipeline = Catalog.parse(file).select(tables);
-        Optional<Metastore> metastore = Metastore.of(pipeline);
-        Stores stores = new Stores(pipeline.access());
-        List<Target> targets = pipeline.tables().stream()
-                .filter(table -> metastore.isEmpty()
-                        || metastore.get().table(table.name()).isPresent())
-                .map(table -> ManagedTable.find(table, metastore).orElseThrow())
-                .map(table -> new Target(
-                        table.name(),
-                        table.directory(),
-                        stores.of(table.directory()),
-                        metastore,
-                        settings(table.spec().compaction()),
-                        Optional.of(table)))
-                .toList();
-        List<TableName> absent = pipeline.tables().stream()
-                .map(TableSpec::name)
-                .filter(name -> targets.stream().map(Target::name).noneMatch(name::equals))
-                .toList();
         return new Work(
-                targets,
-                absent,
+                pipeline.tables().stream()
+                        .map(table -> withSettings(table, table.writtenBy()))
+                        .toList(),
                 new FlinkMerger(
                         pipeline.name(),
                         requireNonNullElse(parallelism, pipeline.parallelism()),
                         pipeline.flink(),
                         file),
-                metastore,
-                stores);
+                Catalog.of(pipeline));
     }
 
     private Work ofOthers() {
@@ -171,49 +136,44 @@ final class CompactArguments {
                 hadoop,
                 s3Endpoint == null ? Access.DEFAULT.s3() : new Access.S3(URI.create(s3Endpoint), true, null),
                 null);
-        Optional<Metastore> metastore = Optional.ofNullable(metastoreUris).map(uris -> Metastore.at(uris, access));
-        Stores stores = new Stores(access);
-        List<Target> targets = metastore.isEmpty()
-                ? List.of(other(
-                        new TableName("default", "path"), Location.parse(requireNonNull(location)), metastore, stores))
-                : tables.stream()
-                        .map(text -> described(metastore.get(), text))
-                        .map(table -> other(table.name(), table.location(), metastore, stores))
-                        .toList();
+        Catalog catalog = new Catalog(metastoreUris, access);
+        List<TableSpec> specs = location != null
+                ? List.of(TableSpec.ofUnknownColumns(new TableName("default", "path"), Location.parse(location)))
+                : tables.stream().map(text -> described(catalog, text)).toList();
         return new Work(
-                targets,
-                List.of(),
-                new FlinkMerger(targets.get(0).label(), requireNonNullElse(parallelism, 2), Map.of(), () -> access),
-                metastore,
-                stores);
+                specs.stream()
+                        .map(table -> withSettings(table, TableSpec.Writer.OTHERS))
+                        .toList(),
+                new FlinkMerger(
+                        requireNonNullElse(location, specs.get(0).name()).toString(),
+                        requireNonNullElse(parallelism, 2),
+                        Map.of(),
+                        () -> access),
+                catalog);
     }
 
-    private static HiveTable described(Metastore metastore, String text) {
+    private static TableSpec described(Catalog catalog, String text) {
         if (!text.matches("(\\w+\\.)?\\w+")) {
             throw WeirException.usage("\"" + text + "\" is not a table's name, such as web.clicks.");
         }
-        return metastore
-                .table(TableName.parse(text))
-                .orElseThrow(() -> WeirException.usage("The metastore has no table " + text + "."));
-    }
-
-    private Target other(TableName name, Location root, Optional<Metastore> metastore, Stores stores) {
-        TableDirectory directory = new TableDirectory(root);
-        return new Target(
+        TableName name = TableName.parse(text);
+        return TableSpec.ofUnknownColumns(
                 name,
-                directory,
-                stores.of(directory),
-                metastore,
-                settings(TableSpec.Compaction.DEFAULT),
-                Optional.empty());
+                catalog.describe(name)
+                        .orElseThrow(() -> WeirException.usage("The metastore has no table " + text + "."))
+                        .location());
     }
 
-    private TableSpec.Compaction settings(TableSpec.Compaction stated) {
-        return new TableSpec.Compaction(
-                stated.isEnabled(),
-                requireNonNullElse(targetBytes, stated.targetBytes()),
-                requireNonNullElse(minAge, stated.minAge()),
-                stated.minFiles(),
-                requireNonNullElse(grace, stated.grace()));
+    private TableSpec withSettings(TableSpec table, TableSpec.Writer writer) {
+        TableSpec.Compaction stated = table.compaction();
+        return table.with(
+                writer,
+                table.rejects(),
+                new TableSpec.Compaction(
+                        stated.isEnabled(),
+                        requireNonNullElse(targetBytes, stated.targetBytes()),
+                        requireNonNullElse(minAge, stated.minAge()),
+                        stated.minFiles(),
+                        requireNonNullElse(grace, stated.grace())));
     }
 }

@@ -2,15 +2,15 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.table.Ownership;
+import dev.weir.catalog.Catalog;
 import dev.weir.compaction.Compactor;
-import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
-import dev.weir.compaction.Target;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Time;
 import dev.weir.model.Units;
 import dev.weir.model.WeirException;
-import dev.weir.model.schema.TableName;
+import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -80,19 +81,22 @@ final class CompactCommand implements Callable<Integer> {
                 maxBytes,
                 maxTime == null ? Instant.MAX : Instant.now().plus(maxTime),
                 arguments.grace());
-        try (CompactArguments.Work work = arguments.open()) {
+        CompactArguments.Work work = arguments.open();
+        try (Catalog catalog = work.catalog()) {
             Map<String, Compactor> compactors = new LinkedHashMap<>();
-            for (TableName table : work.absent()) {
-                attempt(table.toString(), () -> {
-                    Ownership.refuseIfRenamed(table, work.metastore().orElseThrow());
-                    return new TableReport(table.toString(), List.of(), 0, 0, "It is not in the metastore yet.", null);
-                });
-            }
-            for (Target table : work.tables()) {
-                attempt(table.label(), () -> {
-                    Compactor compactor = new Compactor(table, work.merger(), Time.SYSTEM);
+            for (TableSpec spec : work.tables()) {
+                boolean isInCatalog = catalog.server().isEmpty()
+                        || catalog.describe(spec.name()).isPresent();
+                Optional<Table> table = isInCatalog ? catalog.find(spec) : Optional.empty();
+                String label = table.map(Table::label).orElse(spec.name().toString());
+                attempt(label, () -> {
+                    if (table.isEmpty() && catalog.registeredAt(spec.name()).isEmpty()) {
+                        return new TableReport(label, List.of(), 0, 0, "It is not in the metastore yet.", null);
+                    }
+                    Compactor compactor =
+                            new Compactor(table.orElseGet(() -> catalog.existing(spec)), work.merger(), Time.SYSTEM);
                     TableReport report = isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
-                    compactors.put(table.label(), compactor);
+                    compactors.put(label, compactor);
                     return report;
                 });
             }

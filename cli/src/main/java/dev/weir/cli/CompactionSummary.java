@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.cli.terminal.TextTable;
-import dev.weir.compaction.Outcome;
 import dev.weir.compaction.TableReport;
+import dev.weir.ledger.replace.Outcome;
 import dev.weir.model.Units;
 import dev.weir.model.Words;
 import java.time.Duration;

@@ -25,7 +25,7 @@ final class DemoCommand implements Callable<Integer> {
         }
         System.out.println("Starting a Kafka broker and a Hive metastore on loopback...");
         try (Sandbox sandbox = Sandbox.start(directory, 0, 0)) {
-            new Demo(sandbox).play();
+            new Demo(sandbox, Weir::run).play();
         }
         return 0;
     }

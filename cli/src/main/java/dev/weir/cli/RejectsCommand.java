@@ -45,7 +45,7 @@ final class RejectsCommand {
             try (Services services = new Services(pipeline)) {
                 for (TableSpec table : pipeline.tables()) {
                     results.add(work.on(new RejectFiles(
-                            services.find(table),
+                            services.catalog().existing(table),
                             since == null
                                     ? LocalDate.MIN
                                     : LocalDate.ofInstant(Instant.now().minus(since), table.timeZone()))));

@@ -1,8 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.table.OpenTable;
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.job.Services;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
 import dev.weir.model.Words;
@@ -18,7 +17,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,23 +46,18 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Pipeline pipeline = arguments.selected();
         try (Services services = new Services(pipeline)) {
-            TableSpec first = pipeline.tables().get(0);
-            List<Supplier<Optional<String>>> questions =
-                    List.of(() -> services.topics().trouble(first.topics()), () -> services.metastore()
-                            .flatMap(metastore -> metastore.trouble(first.name())));
-            List<Optional<String>> troubles = Parallel.map(services.threads(), questions, Supplier::get);
-            List<TableStatus> tables = Parallel.map(
-                            services.threads(),
-                            pipeline.tables(),
-                            table -> read(services, table, troubles.get(0), troubles.get(1)))
-                    .stream()
-                    .flatMap(Optional::stream)
-                    .toList();
+            Services.Troubles troubles = services.probe(pipeline.tables().get(0));
+            Optional<String> catalogTrouble = troubles.catalog().map(WeirException::getMessage);
+            List<TableStatus> tables =
+                    Parallel.map(services.threads(), pipeline.tables(), table -> read(services, table, troubles))
+                            .stream()
+                            .flatMap(Optional::stream)
+                            .toList();
             Map<String, String> unreadable = new TreeMap<>();
             failures.forEach((table, failure) -> unreadable.put(table, failure.getMessage()));
-            output.print(new Report(tables, unreadable, troubles.get(1).orElse(null)), report -> report.tables()
+            output.print(new Report(tables, unreadable, catalogTrouble.orElse(null)), report -> report.tables()
                     .forEach(StatusCommand::print));
-            Stream.concat(troubles.get(1).stream(), unreadable.values().stream())
+            Stream.concat(catalogTrouble.stream(), unreadable.values().stream())
                     .distinct()
                     .forEach(message -> System.err.println("weir: " + Words.printable(message)));
         }
@@ -75,20 +68,15 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     /** One table's failure hides no other. A table that has a {@code location} is shown without the metastore. */
-    private Optional<TableStatus> read(
-            Services services, TableSpec table, Optional<String> kafkaTrouble, Optional<String> catalogTrouble) {
+    private Optional<TableStatus> read(Services services, TableSpec table, Services.Troubles troubles) {
         try {
-            if (catalogTrouble.isPresent() && table.location() == null) {
-                throw WeirException.unavailable(catalogTrouble.get(), null);
-            }
-            Destination found = services.find(table);
-            StatusReader standing = new StatusReader(
-                    new OpenTable(
-                            found.table(), found.storage(), found.metastore().filter(any -> catalogTrouble.isEmpty())),
-                    InstantSource.system());
-            return Optional.of(kafkaTrouble
-                    .map(standing::without)
-                    .orElseGet(() -> standing.ask(services.topics()))
+            Table opened = troubles.catalog().isEmpty()
+                    ? services.catalog().existing(table)
+                    : services.catalog()
+                            .openOffline(
+                                    table, Optional.ofNullable(table.location()).orElseThrow(troubles.catalog()::get));
+            return Optional.of(new StatusReader(opened, InstantSource.system())
+                    .ask(services.topics(), troubles.kafka())
                     .status());
         } catch (IOException | WeirException failure) {
             failures.put(table.name().toString(), WeirException.of(failure));
@@ -97,7 +85,7 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private static void print(TableStatus table) {
-        System.out.println(table.table() + (table.paused() == null ? "" : " is paused. " + table.paused()));
+        System.out.println(table + (table.paused() == null ? "" : " is paused. " + table.paused()));
         line("lag", table.lag() == null ? "unknown. " + table.kafkaTrouble() : Words.count(table.lag(), "offset"));
         line("last commit", table.lastCommitAt() == null ? "none yet" : Words.ago(table.lastCommitAt()));
         Optional.ofNullable(table.unfinished()).ifPresent(undone -> line("unfinished", undone));

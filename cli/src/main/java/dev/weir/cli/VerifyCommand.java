@@ -1,13 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.catalog.ledger.Gap;
 import dev.weir.ingest.job.Services;
+import dev.weir.ledger.Gap;
+import dev.weir.ledger.table.Finding;
 import dev.weir.model.Time;
 import dev.weir.model.WeirException;
 import dev.weir.model.Words;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.TableSpec;
-import dev.weir.operations.audit.Finding;
 import dev.weir.operations.audit.KafkaRecount;
 import dev.weir.operations.audit.Verifier;
 import dev.weir.operations.audit.VerifyReport;
@@ -54,7 +54,8 @@ final class VerifyCommand implements Callable<Integer> {
             Optional<KafkaRecount> recount =
                     isDeep ? Optional.of(new KafkaRecount(services.topics(), pipeline.kafka())) : Optional.empty();
             for (TableSpec table : pipeline.tables()) {
-                verdicts.add(Verifier.verify(services.find(table), scope, recount, services.threads(), Time.SYSTEM));
+                verdicts.add(Verifier.verify(
+                        services.catalog().existing(table), scope, recount, services.threads(), Time.SYSTEM));
             }
         }
         output.print(new Report(verdicts), report -> report.tables().forEach(this::print));

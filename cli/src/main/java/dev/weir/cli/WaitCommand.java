@@ -64,21 +64,21 @@ final class WaitCommand implements Callable<Integer> {
     /** A server that does not answer is waited for too. */
     private PeriodStatus await(Services services, TableSpec table, LocalDateTime period, Instant deadline)
             throws IOException {
-        StatusReader standing = null;
+        StatusReader reader = null;
         for (Instant nextTold = Instant.now().plus(LOOK_EVERY); ; Time.SYSTEM.sleep(LOOK_EVERY)) {
             boolean isOver = !Instant.now().isBefore(deadline);
             boolean isTold = !isOver && Instant.now().isAfter(nextTold);
             nextTold = isTold ? Instant.now().plus(TELL_EVERY) : nextTold;
             String awaited;
             try {
-                standing = standing == null
-                        ? new StatusReader(services.find(table).open(), InstantSource.system())
-                        : standing.catchUp();
-                PeriodStatus status = standing.period(period);
+                reader = reader == null
+                        ? new StatusReader(services.catalog().existing(table), InstantSource.system())
+                        : reader.catchUp();
+                PeriodStatus status = reader.period(period);
                 if (status.waitsFor() == null || status.isDamaged()) {
                     return status;
                 }
-                status = isOver || isTold ? standing.ask(services.topics()).period(period) : status;
+                status = isOver || isTold ? reader.ask(services.topics()).period(period) : status;
                 if (isOver) {
                     return status;
                 }

@@ -3,197 +3,170 @@ package dev.weir.compaction;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.weir.catalog.plan.Phase;
-import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.plan.Plans;
-import dev.weir.compaction.merge.MergeResult;
 import dev.weir.compaction.merge.MergeTask;
 import dev.weir.compaction.merge.Merger;
 import dev.weir.compaction.select.Candidate;
 import dev.weir.compaction.select.Planner;
-import dev.weir.compaction.swap.Claims;
-import dev.weir.compaction.swap.Commits;
-import dev.weir.compaction.swap.Housekeeping;
-import dev.weir.compaction.swap.Swapper;
-import dev.weir.compaction.swap.Wait;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.RejectsExpiry;
+import dev.weir.ledger.replace.FileReplacer;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.ledger.replace.Outcomes;
+import dev.weir.ledger.replace.Rewrite;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Time;
 import dev.weir.model.WeirException;
+import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run over one table. A failure in one partition is its outcome, and stops no other. */
+/** One run over one table: chooses files, has them merged, and hands the results to the table's format. */
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
     /** Partitions are claimed and merged about this many groups at a time, which bounds what is staged at once. */
     private static final int WAVE = 64;
 
-    private final Target table;
+    private final Table table;
     private final Merger merger;
     private final Time time;
     private final Planner planner;
-    private final Claims claims;
-    private final Swapper swapper;
-    private final Housekeeping housekeeping;
-    private final Map<String, Outcome> outcomes = new TreeMap<>();
-    private final List<Plan> unmerged = new ArrayList<>();
+    private final FileReplacer replacer;
+    private final Outcomes outcomes = new Outcomes();
     private int swept;
     private int expired;
 
-    public Compactor(Target table, Merger merger, Time time) throws IOException {
-        table.check();
-        Commits commits = new Commits(table, time);
+    public Compactor(Table table, Merger merger, Time time) throws IOException {
+        Ledger ledger = table.loadLedger();
         this.table = table;
         this.merger = merger;
         this.time = time;
-        this.planner = new Planner(table, commits, time);
-        this.claims = new Claims(table, time);
-        this.swapper = new Swapper(table, claims, commits, time);
-        this.housekeeping = new Housekeeping(table, commits, time);
+        this.replacer = table.format().replacer(table, ledger, time);
+        this.planner = new Planner(table, ledger, replacer, time);
     }
 
-    /** Says what {@link #run} would begin, and which plans are open. It writes nothing. */
+    /** Says what {@link #run} would begin, and which replacements are open. It writes nothing. */
     public TableReport dryRun(Limits limits) throws IOException {
-        for (Plans.Marker marker : table.plans().markers()) {
-            table.plans()
-                    .latest(marker.partition())
-                    .filter(plan -> !plan.phase().isOver())
-                    .ifPresent(plan -> note(
-                            Outcome.of(plan, Outcome.State.WAITING, null, "its plan is in the phase " + plan.phase())));
-        }
-        Planner.Selection selection = planner.select(limits, outcomes.keySet());
-        selection.refusals().forEach(this::note);
-        selection.candidates().forEach(candidate -> note(candidate.outcome()));
+        replacer.open().forEach(outcomes::note);
+        planner.select(limits, outcomes).forEach(candidate -> outcomes.note(candidate.outcome()));
         return report();
     }
 
-    /** Advances every open plan, begins new ones, and tidies. It waits out no grace period. */
+    /** Advances every open replacement, begins new ones, and tidies. It waits out no grace period. */
     public TableReport run(Limits limits) throws IOException {
         Staging.checkPutIfAbsent(table.storage(), table.directory());
-        expired += housekeeping.expireRejects();
-        resume(limits);
-        swept += housekeeping.sweepDetours(this::attempt);
-        outcomes.values().removeIf(outcome -> outcome.state() == Outcome.State.UNCHANGED);
-        Planner.Selection selection = planner.select(limits, outcomes.keySet());
-        selection.refusals().forEach(this::note);
-        selection
-                .strays()
-                .forEach((partition, location) -> attempt(partition, () -> housekeeping.repair(partition, location)));
+        expireRejects();
+        mergeAndReplace(replacer.resume(limits, outcomes), limits);
+        outcomes.forget(Outcome.State.UNCHANGED);
+
+        List<FileReplacer.Claim> wave = new ArrayList<>();
         int groups = 0;
-        for (Candidate candidate : selection.candidates()) {
+        for (Candidate candidate : planner.select(limits, outcomes)) {
             if (time.instant().isBefore(limits.deadline())) {
-                attempt(candidate.partition(), () -> unmerged.add(claims.claim(candidate)));
+                outcomes.attempt(
+                        candidate.partition(),
+                        () -> wave.add(replacer.claim(candidate.partition(), candidate.home(), candidate.inputs())));
                 groups += candidate.groups();
             }
             if (groups >= WAVE) {
-                mergeWave(limits);
+                mergeAndReplace(wave, limits);
+                wave.clear();
                 groups = 0;
             }
         }
-        mergeWave(limits);
+        mergeAndReplace(wave, limits);
         return finish();
     }
 
-    /** When a plan that this run left waiting can next be advanced. */
+    /** When a replacement that this run left waiting can next be advanced. */
     public Optional<Instant> nextDue() {
-        return outcomes.values().stream()
+        return outcomes.all().stream()
                 .filter(outcome -> outcome.state() == Outcome.State.WAITING)
                 .map(Outcome::until)
                 .filter(Objects::nonNull)
                 .min(naturalOrder());
     }
 
-    /** Advances the open plans again, and begins none. */
+    /** Advances the open replacements again, and begins none. */
     public TableReport advance(Limits limits) throws IOException {
-        outcomes.values().removeIf(outcome -> outcome.state() == Outcome.State.WAITING);
-        resume(limits);
+        outcomes.forget(Outcome.State.WAITING);
+        mergeAndReplace(replacer.resume(limits, outcomes), limits);
         return finish();
     }
 
-    private void resume(Limits limits) throws IOException {
-        for (Plans.Marker marker : table.plans().markers()) {
-            attempt(marker.partition(), () -> {
-                Optional<Plan> plan = claims.planOf(marker);
-                if (plan.isPresent() && plan.get().phase() == Phase.MERGE) {
-                    // A filter must be able to pass over a merge that ended the last run.
-                    if (limits.admits(marker.partition())) {
-                        unmerged.add(claims.lease(plan.get()));
-                    }
-                } else if (plan.isPresent()) {
-                    note(swapper.advance(plan.get(), limits.graceOf(plan.get())));
-                }
-            });
+    private void mergeAndReplace(List<FileReplacer.Claim> claims, Limits limits) throws IOException {
+        List<MergeTask> tasks = claims.stream()
+                .flatMap(claim -> MergeTask.of(table, claim, limits.deadline()).stream())
+                .toList();
+        Map<String, List<Rewrite>> results =
+                tasks.isEmpty() ? Map.of() : merge(tasks).stream().collect(groupingBy(Rewrite::claimId));
+        for (FileReplacer.Claim claim : claims) {
+            outcomes.attempt(
+                    claim.partition(),
+                    () -> outcomes.note(replacer.replace(claim, results.getOrDefault(claim.id(), List.of()), limits)));
         }
-        mergeWave(limits);
     }
 
-    private void mergeWave(Limits limits) throws IOException {
-        List<Plan> plans = List.copyOf(unmerged);
-        unmerged.clear();
-        List<MergeTask> tasks = plans.stream()
-                .flatMap(plan -> MergeTask.of(table, plan, limits.deadline()).stream())
-                .toList();
-        Map<String, List<MergeResult>> results =
-                tasks.isEmpty() ? Map.of() : merge(tasks).stream().collect(groupingBy(MergeResult::planId));
-        for (Plan plan : plans) {
-            attempt(
-                    plan.partition(),
-                    () -> note(
-                            swapper.conclude(plan, results.getOrDefault(plan.id(), List.of()), limits.graceOf(plan))));
+    private void expireRejects() throws IOException {
+        Duration retention = table.spec().rejects().retention();
+        if (retention == null) {
+            return;
+        }
+        LocalDate firstKept = LocalDate.ofInstant(
+                time.instant().minus(retention), table.spec().timeZone());
+        for (Storage.Item day : table.storage().list(table.rejectsLocation())) {
+            if (RejectsSchema.day(day.name()).filter(firstKept::isAfter).isPresent()) {
+                if (RejectsExpiry.read(table.storage(), table.directory())
+                        .before()
+                        .isBefore(firstKept)) {
+                    new RejectsExpiry(firstKept).write(table.storage(), table.directory());
+                }
+                expired += replacer.deleteRejects(day);
+            }
         }
     }
 
     /** A job that fails is the failure of its partitions, and of no other. */
-    private List<MergeResult> merge(List<MergeTask> tasks) throws IOException {
+    private List<Rewrite> merge(List<MergeTask> tasks) throws IOException {
         try {
             return merger.merge(tasks);
         } catch (WeirException failure) {
             LOG.error("Could not merge in {}", table.label(), failure);
-            return tasks.stream().map(task -> MergeResult.failed(task, failure)).toList();
+            return tasks.stream()
+                    .map(task -> Rewrite.failed(task.claimId(), failure))
+                    .toList();
         }
     }
 
     private TableReport finish() throws IOException {
-        swept += housekeeping.sweepStaging();
-        planner.remember(outcomes.values());
+        swept = replacer.sweep(outcomes);
+        planner.remember(outcomes.all());
         return report();
     }
 
     private TableReport report() {
         return new TableReport(
                 table.label(),
-                outcomes.values().stream()
+                outcomes.all().stream()
                         .filter(outcome -> outcome.state() != Outcome.State.UNCHANGED)
                         .toList(),
                 swept,
                 expired,
-                table.settings().isEnabled()
+                table.spec().compaction().isEnabled()
                         ? null
                         : "Compaction is off for it. Set compaction.enabled to true to merge its files.",
                 null);
-    }
-
-    private void attempt(String partition, Attempts.Work work) {
-        try {
-            work.run();
-        } catch (Wait wait) {
-            note(wait.outcome());
-        } catch (IOException | RuntimeException failure) {
-            LOG.error("Could not compact {} of {}", partition, table.label(), failure);
-            note(Outcome.failed(partition, WeirException.of(failure).getMessage()));
-        }
-    }
-
-    private void note(Outcome outcome) {
-        outcomes.put(outcome.partition(), outcome);
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.compaction;
 
+import dev.weir.ledger.replace.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

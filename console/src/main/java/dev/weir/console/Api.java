@@ -57,7 +57,7 @@ final class Api {
     byte[] period(@PathVariable("table") String name, @RequestParam("name") String periodName) throws IOException {
         WatchedTable table = board.table(name);
         LocalDateTime period = table.spec().periodNamed(periodName);
-        PeriodStatus status = table.ask(standing -> standing.period(period));
+        PeriodStatus status = table.ask(reader -> reader.period(period));
         return Json.write(new Period(status.waitsFor() == null, status));
     }
 
@@ -65,9 +65,9 @@ final class Api {
     byte[] revisions(@PathVariable("table") String name, @RequestParam("since") String since) throws IOException {
         Instant time = instant(since);
         return board.table(name)
-                .ask(standing -> Json.write(new Revisions(
-                        standing.revisedSince(time),
-                        standing.publishedBefore().filter(time::isBefore).orElse(time))));
+                .ask(reader -> Json.write(new Revisions(
+                        reader.revisedSince(time),
+                        reader.publishedBefore().filter(time::isBefore).orElse(time))));
     }
 
     @ExceptionHandler({WeirException.class, IOException.class})

@@ -1,9 +1,8 @@
 package dev.weir.console;
 
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.ingest.kafka.KafkaTopics;
+import dev.weir.ingest.job.Services;
+import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Pipeline;
-import dev.weir.storage.Stores;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,28 +18,23 @@ final class Board implements AutoCloseable {
     private static final Duration REFRESH = Duration.ofSeconds(10);
 
     private final Pipeline pipeline;
-    private final KafkaTopics kafka;
-    private final Optional<Metastore> metastore;
-    private final Stores stores;
+    private final Services services;
     private final List<WatchedTable> tables;
     private final Timer timer = new Timer("weir-board", true);
 
     Board(Pipeline pipeline) {
         this.pipeline = pipeline;
-        this.kafka = new KafkaTopics(pipeline.kafka());
-        this.metastore = Metastore.of(pipeline);
-        this.stores = new Stores(pipeline.access());
+        this.services = new Services(pipeline);
         this.tables = pipeline.tables().stream()
-                .map(table -> new WatchedTable(table, metastore, stores))
+                .map(table -> new WatchedTable(table, services.catalog()))
                 .toList();
         timer.schedule(
                 new TimerTask() {
                     @Override
                     public void run() {
-                        Optional<String> trouble =
-                                kafka.trouble(pipeline.tables().get(0).topics());
-                        tables.forEach(table -> table.refresh(
-                                standing -> trouble.map(standing::without).orElseGet(() -> standing.ask(kafka))));
+                        Optional<WeirException> trouble =
+                                services.kafkaTrouble(pipeline.tables().get(0));
+                        tables.forEach(table -> table.refresh(reader -> reader.ask(services.topics(), trouble)));
                     }
                 },
                 0,
@@ -66,8 +60,6 @@ final class Board implements AutoCloseable {
     @Override
     public void close() {
         timer.cancel();
-        kafka.close();
-        stores.close();
-        metastore.ifPresent(Metastore::close);
+        services.close();
     }
 }

@@ -3,19 +3,17 @@ package dev.weir.console;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.catalog.table.OpenTable;
+import dev.weir.catalog.Catalog;
 import dev.weir.formats.Reject;
 import dev.weir.formats.parquet.RejectReader;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.operations.status.PartitionStatus;
 import dev.weir.operations.status.StatusReader;
 import dev.weir.operations.status.TableStatus;
 import dev.weir.storage.Storage;
-import dev.weir.storage.Stores;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.time.LocalDateTime;
@@ -43,21 +41,19 @@ final class WatchedTable {
             List<Reject> rejects) {}
 
     interface Question<T> {
-        T of(StatusReader standing) throws IOException;
+        T of(StatusReader reader) throws IOException;
     }
 
     private final TableSpec spec;
-    private final Optional<Metastore> metastore;
-    private final Stores stores;
+    private final Catalog catalog;
     private volatile @Nullable Snapshot snapshot;
     private volatile String trouble = "It has not been read yet.";
-    private @Nullable ManagedTable table;
-    private @Nullable StatusReader standing;
+    private @Nullable Table table;
+    private @Nullable StatusReader reader;
 
-    WatchedTable(TableSpec spec, Optional<Metastore> metastore, Stores stores) {
+    WatchedTable(TableSpec spec, Catalog catalog) {
         this.spec = spec;
-        this.metastore = metastore;
-        this.stores = stores;
+        this.catalog = catalog;
     }
 
     String name() {
@@ -99,23 +95,22 @@ final class WatchedTable {
             LOG.warn("Could not read {}: {}", name(), failure.toString());
             trouble = WeirException.of(failure).getMessage();
             snapshot = null;
-            standing = null;
+            reader = null;
         }
     }
 
     /** Answers from the ledger as it is now. */
     synchronized <T> T ask(Question<T> question) throws IOException {
-        if (standing == null) {
-            table = ManagedTable.find(spec, metastore).orElseThrow(() -> WeirException.data("It does not exist yet."));
-            standing = new StatusReader(
-                    new OpenTable(table, stores.of(table.directory()), metastore), InstantSource.system());
+        if (reader == null) {
+            table = catalog.find(spec).orElseThrow(() -> WeirException.data("It does not exist yet."));
+            reader = new StatusReader(table, InstantSource.system());
         }
-        return question.of(standing.catchUp());
+        return question.of(reader.catchUp());
     }
 
     private List<Reject> newestRejects(TableState state) throws IOException {
-        ManagedTable located = requireNonNull(table);
-        Storage storage = stores.of(located.directory());
+        Table located = requireNonNull(table);
+        Storage storage = located.storage();
         List<Storage.Item> files = state.rejectDays().isEmpty()
                 ? List.of()
                 : storage.dataFiles(

@@ -1,22 +1,23 @@
 package dev.weir.ingest;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.weir.catalog.Catalog;
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.catalog.table.Ownership;
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.expression.Expressions;
 import dev.weir.ingest.job.JobSpec;
 import dev.weir.ingest.job.Services;
 import dev.weir.ingest.kafka.KafkaClients;
 import dev.weir.ingest.read.EpochOpener;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Neighbours;
+import dev.weir.ledger.table.Ownership;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.Notices;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.PipelineFile;
-import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.Staging;
 import java.io.IOException;
 import java.time.Instant;
@@ -24,7 +25,6 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Finds what would stop a run before Flink is started, so that it is said once, clearly and soon. */
 public final class Preflight {
@@ -47,35 +47,31 @@ public final class Preflight {
         KafkaClients.unknownProperties(pipeline.kafka()).forEach(Notices::warn);
         pipeline.tables().forEach(Expressions::of);
         try (Services services = new Services(pipeline)) {
-            reachServers(pipeline, services);
-            List<ManagedTable> tables = pipeline.tables().stream()
-                    .map(table -> ManagedTable.locate(table, services.metastore()))
+            Services.Troubles troubles = services.probe(pipeline.tables().get(0));
+            troubles.kafka().or(troubles::catalog).ifPresent(trouble -> {
+                throw trouble;
+            });
+            List<Table> tables = pipeline.tables().stream()
+                    .map(table -> services.catalog()
+                            .open(table, requireNonNullElseGet(table.location(), () -> services.catalog()
+                                    .placeOf(table.name()))))
                     .toList();
-            ManagedTable.checkApart(tables);
+            Neighbours.checkApart(tables);
             Parallel.map(services.threads(), tables, table -> {
-                Destination destination = services.destination(table);
                 try {
-                    new EpochOpener(destination, services.topics(), run, InstantSource.system())
+                    new EpochOpener(table, services.topics(), run, InstantSource.system())
                             .check()
                             .forEach(Notices::warn);
                 } catch (Ownership.Renamed renamed) {
                     // The job pauses this table, says why, and writes the others.
                     return table;
                 }
-                Staging.checkPutIfAbsent(destination.storage(), table.directory());
+                Staging.checkPutIfAbsent(table.storage(), table.directory());
                 return table;
             });
             Map<String, Location> locations = new LinkedHashMap<>();
             tables.forEach(table -> locations.put(table.name().toString(), table.location()));
             return new JobSpec(file, locations, run, false);
         }
-    }
-
-    /** Side by side, and before the tables are, so that a server that is down costs one time-out. */
-    private static void reachServers(Pipeline pipeline, Services services) throws IOException {
-        TableSpec first = pipeline.tables().get(0);
-        List<Supplier<?>> calls = List.of(() -> services.topics().describe(first.topics()), () -> services.metastore()
-                .flatMap(metastore -> metastore.table(first.name())));
-        Parallel.map(services.threads(), calls, Supplier::get);
     }
 }

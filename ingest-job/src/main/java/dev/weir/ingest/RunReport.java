@@ -1,16 +1,15 @@
 package dev.weir.ingest;
 
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.Statistics;
-import dev.weir.catalog.table.UnfinishedEntry;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.job.JobSpec;
 import dev.weir.ingest.job.RunMonitor;
 import dev.weir.ingest.job.Services;
 import dev.weir.ingest.kafka.Gaps;
 import dev.weir.ingest.read.EpochOpener;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.Statistics;
+import dev.weir.ledger.table.Transaction;
+import dev.weir.ledger.table.UnfinishedEntry;
 import dev.weir.model.Counts;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
@@ -33,10 +32,9 @@ public record RunReport(String table, Counts committed, List<String> emptyColumn
     /** @param monitor present if it watched the run, which then ran in this process */
     public static List<RunReport> of(JobSpec spec, Optional<RunMonitor> monitor) throws IOException {
         try (Services services = new Services(spec.pipeline())) {
-            return Parallel.map(services.threads(), spec.tables(), table -> {
-                Destination destination = services.destination(table);
+            return Parallel.map(services.threads(), spec.tables(services.catalog()), table -> {
                 String name = table.name().toString();
-                Ledger ledger = Ledger.load(destination.storage(), destination.directory());
+                Ledger ledger = Ledger.load(table.storage(), table.directory());
                 boolean wasOpened = ledger.state()
                         .opening()
                         .filter(opening -> opening.run().id().equals(spec.run().id()))
@@ -46,17 +44,11 @@ public record RunReport(String table, Counts committed, List<String> emptyColumn
                 Optional<String> trouble = monitor.flatMap(watched -> watched.troubleWith(name));
                 try {
                     if (trouble.isEmpty()
-                            && new UnfinishedEntry(destination.open(), ledger)
-                                    .describe()
-                                    .isPresent()) {
-                        new LedgerWriter(destination, ledger).settle();
+                            && new UnfinishedEntry(table, ledger).describe().isPresent()) {
+                        new Transaction(table, ledger).settle();
                     }
                     if (monitor.isEmpty()) {
-                        new EpochOpener(
-                                        destination,
-                                        services.topics(),
-                                        Run.startingAt(Instant.now()),
-                                        InstantSource.system())
+                        new EpochOpener(table, services.topics(), Run.startingAt(Instant.now()), InstantSource.system())
                                 .check();
                         trouble = Gaps.pause(table.spec(), ledger.state(), services.topics())
                                 .or(() -> wasOpened

@@ -7,9 +7,11 @@ import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A table's staging directory as it was when this was made. */
@@ -35,6 +37,14 @@ public final class Staging {
                     "The store at " + table.root()
                             + " ignores put-if-absent (If-None-Match), without which rows could be lost or repeated. Upgrade it, or use another.");
         }
+    }
+
+    /** Those of some files that have a copy here. */
+    public <F> List<F> holding(Collection<F> files, Function<F, String> name) {
+        Set<String> stems = stems();
+        return files.stream()
+                .filter(file -> stems.contains(FileNames.stem(name.apply(file))))
+                .toList();
     }
 
     public Set<String> stems() {

@@ -1,25 +1,17 @@
 package dev.weir.cli.demo;
 
 import dev.weir.catalog.Catalog;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.cli.Weir;
 import dev.weir.cli.sandbox.Sandbox;
 import dev.weir.cli.sandbox.TopicWriter;
 import dev.weir.cli.terminal.TextTable;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.WeirException;
 import dev.weir.model.Words;
-import dev.weir.model.pipeline.Access;
 import dev.weir.model.pipeline.KafkaSettings;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.PipelineFile;
-import dev.weir.storage.Storage;
-import dev.weir.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +20,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** The steps of the demo. It fails if what is read back is not what was sent. */
@@ -61,11 +53,14 @@ public final class Demo {
             """;
 
     private final Sandbox sandbox;
+    private final ToIntFunction<String[]> commands;
     private final Path file;
     private final Clicks clicks = new Clicks();
     private final Instant start = Instant.now().minus(SPAN).truncatedTo(ChronoUnit.SECONDS);
 
-    public Demo(Sandbox sandbox) {
+    /** @param commands runs a {@code weir} command, and returns its exit status */
+    public Demo(Sandbox sandbox, ToIntFunction<String[]> commands) {
+        this.commands = commands;
         this.sandbox = sandbox;
         this.file = sandbox.directory().resolve("pipeline.yaml");
     }
@@ -93,14 +88,17 @@ public final class Demo {
         weir("compact", "--min-age", "0s", "--grace", "1s", "--wait");
         step("Proving it from the ledger, the files and Kafka");
         weir("verify", "--deep");
-        ManagedTable table = table();
-        showPartitions(table);
-        readBack(table);
+        Pipeline pipeline = Catalog.parse(PipelineFile.read(file));
+        try (Catalog catalog = Catalog.of(pipeline)) {
+            Table table = catalog.existing(pipeline.tables().get(0));
+            showPartitions(table);
+            readBack(table);
+        }
     }
 
     private void weir(String command, String... options) {
         System.out.println(("$ weir " + command + " pipeline.yaml " + String.join(" ", options)).strip());
-        int status = Weir.run(Stream.concat(Stream.of(command, file.toString()), Stream.of(options))
+        int status = commands.applyAsInt(Stream.concat(Stream.of(command, file.toString()), Stream.of(options))
                 .toArray(String[]::new));
         if (status != 0) {
             throw WeirException.unavailable(
@@ -108,33 +106,23 @@ public final class Demo {
         }
     }
 
-    private ManagedTable table() {
-        Pipeline pipeline = Catalog.parse(PipelineFile.read(file));
-        try (Metastore metastore = Metastore.of(pipeline).orElseThrow()) {
-            return ManagedTable.locate(pipeline.tables().get(0), Optional.of(metastore));
-        }
-    }
-
-    private static void showPartitions(ManagedTable table) throws IOException {
-        step("The partitions, and what their _SUCCESS files say");
-        Storage storage = new Stores(Access.DEFAULT).of(table.directory());
-        TableState state = Ledger.load(storage, table.directory()).state();
+    private static void showPartitions(Table table) throws IOException {
+        step("The partitions, and which of them are sealed");
+        TableState state = table.loadLedger().state();
         TextTable text = new TextTable("partition", "rows", "state");
-        for (Map.Entry<String, Tally> partition : state.partitions().entrySet()) {
-            Optional<SuccessMarker> success =
-                    SuccessMarker.read(storage, table.location().resolve(partition.getKey()));
-            text.add(
-                    partition.getKey(),
-                    success.map(SuccessMarker::rows).orElse(partition.getValue().rows()),
-                    success.map(seal -> "sealed by " + seal.sealedBy() + ", revision " + seal.revision())
-                            .orElse("open"));
-        }
+        state.partitions()
+                .forEach((name, tally) -> text.add(
+                        name,
+                        tally.rows(),
+                        tally.isSealed()
+                                ? "sealed by " + tally.sealedBy() + ", revision " + tally.revision()
+                                : "open"));
         text.print();
         System.out.println(
                 "In all: " + Words.fates(state.totals()) + ". " + Words.count(state.lateRows(), "row") + " came late.");
     }
 
-    private void readBack(ManagedTable table) throws IOException {
+    private void readBack(Table table) throws IOException {
         step("Reading the table and its rejects back with DuckDB");
         long rows = query(
                 "SELECT country, count(*) AS clicks, sum(price) AS total FROM read_parquet(?) GROUP BY 1 ORDER BY 2 DESC",

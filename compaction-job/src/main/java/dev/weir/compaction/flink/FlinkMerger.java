@@ -3,11 +3,11 @@ package dev.weir.compaction.flink;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.plan.Plan;
 import dev.weir.compaction.merge.GroupMerge;
-import dev.weir.compaction.merge.MergeResult;
 import dev.weir.compaction.merge.MergeTask;
 import dev.weir.compaction.merge.Merger;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Rewrite;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Access;
 import dev.weir.model.pipeline.EmbeddedFlink;
@@ -47,7 +47,7 @@ public final class FlinkMerger implements Merger {
 
     @Override
     @SuppressWarnings("try") // Flink's iterator may throw anything when it is closed
-    public List<MergeResult> merge(List<MergeTask> tasks) throws IOException {
+    public List<Rewrite> merge(List<MergeTask> tasks) throws IOException {
         int slots = Math.min(parallelism, tasks.size());
         Map<String, String> all = new HashMap<>(
                 StreamExecutionEnvironment.areExplicitEnvironmentsAllowed() ? EmbeddedFlink.options(slots) : Map.of());
@@ -63,13 +63,11 @@ public final class FlinkMerger implements Merger {
         environment.setRuntimeMode(RuntimeExecutionMode.BATCH);
         // Dealt out in turn, the largest first, so that each slot gets about the same bytes.
         List<byte[]> encoded = tasks.stream()
-                .sorted(comparingLong((MergeTask task) -> task.inputs().stream()
-                                .mapToLong(Plan.Input::bytes)
-                                .sum())
+                .sorted(comparingLong((MergeTask task) -> InputFile.bytesOf(task.inputs()))
                         .reversed())
                 .map(Json::write)
                 .toList();
-        List<MergeResult> results = new ArrayList<>();
+        List<Rewrite> results = new ArrayList<>();
         try (CloseableIterator<byte[]> collected = environment
                 .fromData(encoded, PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
                 .name("groups")
@@ -80,8 +78,7 @@ public final class FlinkMerger implements Merger {
                 .name("merge")
                 .uid("weir-merge")
                 .executeAndCollect("weir compact " + name)) {
-            collected.forEachRemaining(
-                    result -> results.add(Json.parse(result, MergeResult.class, "A merge's result")));
+            collected.forEachRemaining(result -> results.add(Json.parse(result, Rewrite.class, "A merge's result")));
         } catch (Exception failure) {
             // A task returns its own failure, so one of I/O that ends the job is Flink's.
             boolean isOfFiles = ExceptionUtils.findThrowable(

@@ -2,10 +2,11 @@ package dev.weir.compaction.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.plan.Plan;
 import dev.weir.formats.StoredFile;
 import dev.weir.formats.UnmergeableException;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Rewrite;
 import dev.weir.model.Location;
 import dev.weir.model.WeirException;
 import dev.weir.model.schema.FileFormat;
@@ -47,33 +48,33 @@ public final class GroupMerge {
     }
 
     /** A failure is in the result. What it leaves in staging is swept once the plan is closed. */
-    public static MergeResult run(MergeTask task, Storage storage, InstantSource clock) {
+    public static Rewrite run(MergeTask task, Storage storage, InstantSource clock) {
         GroupMerge merge = new GroupMerge(task, storage);
         try {
             if (clock.instant().isBefore(task.deadline())) {
                 merge.mergeAll();
             }
-            return new MergeResult(task.planId(), merge.merged, merge.outputs, merge.unmatched, null);
+            return new Rewrite(task.claimId(), merge.merged, merge.outputs, merge.unmatched, null);
         } catch (IOException | RuntimeException | LinkageError failure) {
             LOG.error("Could not merge in {}", task.home(), failure);
-            return MergeResult.failed(task, failure);
+            return Rewrite.failed(task.claimId(), failure);
         }
     }
 
     /** Nearly always all files are of the first one's kind, so each is opened once. Others are sorted out on the way. */
     private void mergeAll() throws IOException {
-        Map<String, List<Plan.Input>> others = new LinkedHashMap<>();
+        Map<String, List<InputFile>> others = new LinkedHashMap<>();
         mergeLikeFirst(task.inputs(), others);
-        for (List<Plan.Input> alike : List.copyOf(others.values())) {
+        for (List<InputFile> alike : List.copyOf(others.values())) {
             mergeLikeFirst(alike, others);
         }
     }
 
-    private void mergeLikeFirst(List<Plan.Input> inputs, Map<String, List<Plan.Input>> others) throws IOException {
-        Plan.Input first = inputs.get(0);
+    private void mergeLikeFirst(List<InputFile> inputs, Map<String, List<InputFile>> others) throws IOException {
+        InputFile first = inputs.get(0);
         String kind = read(first, StoredFile::kind);
         try (Output output = new Output(kind)) {
-            for (Plan.Input input : inputs.subList(1, inputs.size())) {
+            for (InputFile input : inputs.subList(1, inputs.size())) {
                 read(input, file -> {
                     if (!file.kind().equals(kind)) {
                         return others.computeIfAbsent(file.kind(), other -> new ArrayList<>())
@@ -93,7 +94,7 @@ public final class GroupMerge {
         }
     }
 
-    private <T> T read(Plan.Input input, Reading<T> reading) {
+    private <T> T read(InputFile input, Reading<T> reading) {
         Location file = task.home().resolve(input.name());
         try (StoredFile stored = StoredFile.open(storage, file, input.bytes())) {
             return reading.from(stored);
@@ -120,7 +121,7 @@ public final class GroupMerge {
 
     /** One file in staging, begun with its first input. */
     private final class Output implements Closeable {
-        private final String stem = FileNames.newMergedStem(task.planId());
+        private final String stem = FileNames.newMergedStem(task.claimId());
         private final String kind;
         private @Nullable CountedStream stream;
         private StoredFile.@Nullable Merge merge;
@@ -135,7 +136,7 @@ public final class GroupMerge {
             return merge == null;
         }
 
-        boolean add(Plan.Input input, StoredFile file) throws IOException {
+        boolean add(InputFile input, StoredFile file) throws IOException {
             if (merge == null) {
                 stream = new CountedStream(storage.create(directory.staged(stem)));
                 merge = file.beginMerge(stream, task.compression());

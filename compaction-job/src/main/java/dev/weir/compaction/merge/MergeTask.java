@@ -1,9 +1,11 @@
 package dev.weir.compaction.merge;
 
-import dev.weir.catalog.plan.Plan;
-import dev.weir.compaction.Target;
 import dev.weir.compaction.select.Groups;
+import dev.weir.ledger.replace.FileReplacer;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
+import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.Compression;
 import java.time.Instant;
 import java.util.List;
@@ -17,22 +19,23 @@ import org.jspecify.annotations.Nullable;
  * @param deadline after which it is not begun
  */
 public record MergeTask(
-        String planId,
+        String claimId,
         String partition,
         Location root,
         Location home,
-        List<Plan.Input> inputs,
+        List<InputFile> inputs,
         @Nullable Compression compression,
         Instant deadline) {
-    public static List<MergeTask> of(Target table, Plan plan, Instant deadline) {
-        return Groups.of(plan.inputs(), table.settings().targetBytes()).stream()
+    public static List<MergeTask> of(Table table, FileReplacer.Claim claim, Instant deadline) {
+        TableSpec spec = table.spec();
+        return Groups.of(claim.inputs(), spec.compaction().targetBytes()).stream()
                 .map(group -> new MergeTask(
-                        plan.id(),
-                        plan.partition(),
-                        table.directory().root(),
-                        plan.home(),
+                        claim.id(),
+                        claim.partition(),
+                        table.location(),
+                        claim.home(),
                         group,
-                        table.compression(),
+                        spec.writtenBy() == TableSpec.Writer.PIPELINE ? spec.compression() : null,
                         deadline))
                 .toList();
     }

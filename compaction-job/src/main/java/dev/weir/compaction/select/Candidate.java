@@ -1,13 +1,13 @@
 package dev.weir.compaction.select;
 
-import dev.weir.catalog.plan.Plan;
-import dev.weir.compaction.Outcome;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Outcome;
 import dev.weir.model.Location;
 import java.util.List;
 
 /** Files of one partition that are worth merging. */
-public record Candidate(String partition, Location home, List<Plan.Input> inputs, int groups) {
-    static Candidate of(String partition, Location home, List<List<Plan.Input>> groups) {
+public record Candidate(String partition, Location home, List<InputFile> inputs, int groups) {
+    static Candidate of(String partition, Location home, List<List<InputFile>> groups) {
         return new Candidate(
                 partition, home, groups.stream().flatMap(List::stream).toList(), groups.size());
     }
@@ -18,7 +18,7 @@ public record Candidate(String partition, Location home, List<Plan.Input> inputs
     }
 
     long bytes() {
-        return inputs.stream().mapToLong(Plan.Input::bytes).sum();
+        return InputFile.bytesOf(inputs);
     }
 
     /** As much of this as fits in so many bytes, which may be nothing. */

@@ -2,7 +2,7 @@ package dev.weir.compaction.select;
 
 import static java.util.Comparator.comparing;
 
-import dev.weir.catalog.plan.Plan;
+import dev.weir.ledger.replace.InputFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,13 +13,13 @@ public final class Groups {
     private Groups() {}
 
     /** As few groups as fit the target, of even size, with files that came together kept together. */
-    public static List<List<Plan.Input>> of(List<Plan.Input> inputs, long targetBytes) {
-        long total = inputs.stream().mapToLong(Plan.Input::bytes).sum();
+    public static List<List<InputFile>> of(List<InputFile> inputs, long targetBytes) {
+        long total = InputFile.bytesOf(inputs);
         double share = total / Math.ceil((double) total / targetBytes);
-        Map<Long, List<Plan.Input>> groups = new TreeMap<>();
+        Map<Long, List<InputFile>> groups = new TreeMap<>();
         long before = 0;
-        for (Plan.Input input : inputs.stream()
-                .sorted(comparing(Plan.Input::modified).thenComparing(Plan.Input::name))
+        for (InputFile input : inputs.stream()
+                .sorted(comparing(InputFile::modified).thenComparing(InputFile::name))
                 .toList()) {
             groups.computeIfAbsent((long) ((before + input.bytes() / 2.0) / share), group -> new ArrayList<>())
                     .add(input);

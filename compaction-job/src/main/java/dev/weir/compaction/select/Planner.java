@@ -2,22 +2,20 @@ package dev.weir.compaction.select;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.plan.Survey;
-import dev.weir.compaction.Limits;
-import dev.weir.compaction.Outcome;
-import dev.weir.compaction.Target;
-import dev.weir.compaction.swap.Commits;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.replace.FileReplacer;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.ledger.replace.Outcomes;
+import dev.weir.ledger.replace.Survey;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
-import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.FileNames;
-import dev.weir.storage.Staging;
 import dev.weir.storage.Storage;
-import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,30 +34,28 @@ public final class Planner {
     /** How long after a compaction its partition's location is still checked, should a stale compactor have moved it. */
     private static final Duration WATCHED = Duration.ofDays(7);
 
-    /**
-     * @param candidates the best first
-     * @param strays partitions that are at the detour of a plan that is closed
-     */
-    public record Selection(List<Candidate> candidates, Map<String, Location> strays, List<Outcome> refusals) {}
-
-    private final Target table;
+    private final Table table;
     private final TableSpec.Compaction settings;
-    private final Commits commits;
+    private final Ledger ledger;
+    private final FileReplacer replacer;
+    private final boolean hasLedger;
     private final InstantSource clock;
     private final Map<String, Survey.Seen> seen = new TreeMap<>();
 
-    public Planner(Target table, Commits commits, InstantSource clock) {
+    public Planner(Table table, Ledger ledger, FileReplacer replacer, InstantSource clock) {
         this.table = table;
-        this.settings = table.settings();
-        this.commits = commits;
+        this.settings = table.spec().compaction();
+        this.ledger = ledger;
+        this.replacer = replacer;
+        this.hasLedger = table.spec().writtenBy() != TableSpec.Writer.OTHERS;
         this.clock = clock;
     }
 
-    /** @param busy partitions to leave out */
-    public Selection select(Limits limits, Set<String> busy) throws IOException {
+    /** The best come first. Partitions that have an outcome are left out, and those that cannot be listed get one. */
+    public List<Candidate> select(Limits limits, Outcomes outcomes) throws IOException {
         Survey survey = survey();
-        Set<String> wanted = new TreeSet<>(
-                !settings.isEnabled() ? List.of() : table.managed().isPresent() ? due(survey) : everyPartition());
+        Set<String> wanted =
+                new TreeSet<>(!settings.isEnabled() ? List.of() : hasLedger ? due(survey) : replacer.partitions());
         wanted.removeIf(partition -> !limits.admits(partition));
         Set<String> located = new TreeSet<>(wanted);
         survey.partitions().forEach((partition, last) -> {
@@ -68,31 +64,24 @@ public final class Planner {
                 located.add(partition);
             }
         });
-        located.removeAll(busy);
-
-        Selection found = new Selection(new ArrayList<>(), new TreeMap<>(), new ArrayList<>());
-        for (Map.Entry<String, Location> partition : new TreeMap<>(table.locations(located)).entrySet()) {
-            try {
-                if (TableDirectory.planOfDetour(partition.getValue()).isPresent()) {
-                    found.strays().put(partition.getKey(), partition.getValue());
-                } else if (wanted.contains(partition.getKey())) {
-                    examine(partition.getKey(), partition.getValue()).ifPresent(found.candidates()::add);
-                }
-            } catch (IOException failure) {
-                found.refusals().add(Outcome.failed(partition.getKey(), WeirException.rootMessage(failure)));
+        located.removeAll(outcomes.partitions());
+        List<Candidate> found = new ArrayList<>();
+        replacer.homes(located).forEach((partition, home) -> {
+            if (wanted.contains(partition)) {
+                outcomes.attempt(partition, () -> examine(partition, home).ifPresent(found::add));
             }
-        }
-        return new Selection(best(found.candidates(), limits.maxBytes()), found.strays(), found.refusals());
+        });
+        return best(found, limits.maxBytes());
     }
 
     /** Records what was seen, and how the partitions whose plans have closed now stand. */
     public void remember(Collection<Outcome> outcomes) throws IOException {
-        if (table.managed().isEmpty()) {
+        if (!hasLedger) {
             return;
         }
         for (Outcome outcome : outcomes) {
             if (outcome.state() == Outcome.State.COMPACTED || outcome.state() == Outcome.State.UNCHANGED) {
-                examine(outcome.partition(), table.directory().root().resolve(outcome.partition()));
+                examine(outcome.partition(), table.location().resolve(outcome.partition()));
             }
         }
         if (!seen.isEmpty()) {
@@ -104,14 +93,14 @@ public final class Planner {
     }
 
     private Survey survey() throws IOException {
-        Survey stored =
-                table.managed().isPresent() ? Survey.read(table.storage(), table.directory()) : new Survey(0, Map.of());
+        Survey stored = hasLedger ? Survey.read(table.storage(), table.directory()) : new Survey(0, Map.of());
         return stored.targetBytes() == settings.targetBytes() ? stored : new Survey(settings.targetBytes(), Map.of());
     }
 
     private List<String> due(Survey survey) throws IOException {
         List<String> due = new ArrayList<>();
-        commits.latest().partitions().forEach((partition, tally) -> {
+        ledger.catchUp();
+        ledger.state().partitions().forEach((partition, tally) -> {
             boolean isDone = survey.seen(partition)
                     .filter(last -> last.isDone() && last.entry() == tally.entry())
                     .isPresent();
@@ -131,35 +120,21 @@ public final class Planner {
         return !time.plus(settings.minAge()).isAfter(clock.instant());
     }
 
-    private List<String> everyPartition() throws IOException {
-        if (table.metastore().isEmpty()) {
-            return List.copyOf(table.storage()
-                    .partitionsBelow(table.directory().root(), "")
-                    .keySet());
-        }
-        Metastore metastore = table.metastore().get();
-        return metastore.table(table.name()).orElseThrow().partitionKeys().isEmpty()
-                ? List.of("")
-                : metastore.partitions(table.name());
-    }
-
     private Optional<Candidate> examine(String partition, Location home) throws IOException {
-        if (!home.sharesStoreWith(table.directory().root())) {
+        if (!home.sharesStoreWith(table.location())) {
             throw new IOException("it is at " + home + ", in another store than its table");
         }
-        Optional<Tally> tally = table.managed().isPresent()
-                ? Optional.ofNullable(commits.state().partitions().get(partition))
-                : Optional.empty();
-        boolean isWhole = tally.isEmpty() || !commits.isInFlight(partition);
+        Optional<Tally> tally =
+                hasLedger ? Optional.ofNullable(ledger.state().partitions().get(partition)) : Optional.empty();
+        boolean isWhole = tally.isEmpty() || !replacer.isPublishing(partition);
         List<Storage.Item> files = table.storage().list(home).stream()
                 .filter(item -> !item.isHidden())
                 .toList();
         List<Storage.Item> small = files.stream()
                 .filter(file -> !file.isDirectory() && file.bytes() > 0 && settings.isSmall(file.bytes()))
                 .toList();
-        Plan.Past past = small.isEmpty() && tally.isEmpty()
-                ? Plan.Past.NONE
-                : table.plans().latest(partition).map(Plan::past).orElse(Plan.Past.NONE);
+        FileReplacer.History past =
+                small.isEmpty() && tally.isEmpty() ? FileReplacer.History.NONE : replacer.history(partition);
         // Merging may shrink files below the band again. Only a file that no merge has met is a reason for another.
         boolean isDone = small.size() < 2
                 || small.stream()
@@ -178,16 +153,11 @@ public final class Planner {
         if (isDone) {
             return Optional.empty();
         }
-        if (table.metastore().isPresent() && files.stream().anyMatch(Storage.Item::isDirectory)) {
-            throw new IOException(home
-                    + " holds a directory, whose files a detour would hide. Move them up, or compact by --location");
-        }
-        // Listed after home: a file that is in both has not been published to everywhere that it may have to go.
-        Set<String> staged = new Staging(table.storage(), table.directory()).stems();
-        List<Plan.Input> ready = small.stream()
-                .filter(file -> !staged.contains(FileNames.stem(file.name())))
+        Set<Storage.Item> replaceable = Set.copyOf(replacer.replaceable(home, files));
+        List<InputFile> ready = small.stream()
+                .filter(replaceable::contains)
                 .filter(file -> tally.isPresent() || isOld(file.modified()))
-                .map(Plan.Input::of)
+                .map(InputFile::of)
                 .toList();
         boolean isSettled =
                 tally.map(this::isSettled).orElseGet(() -> files.stream().allMatch(file -> isOld(file.modified())));

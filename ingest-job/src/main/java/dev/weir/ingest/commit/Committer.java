@@ -2,16 +2,21 @@ package dev.weir.ingest.commit;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.Cursor;
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.Range;
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.table.Ownership;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.Cursor;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.Range;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.seal.KafkaView;
+import dev.weir.ledger.seal.Sealer;
+import dev.weir.ledger.table.EndOfRun;
+import dev.weir.ledger.table.Ownership;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Transaction;
 import dev.weir.model.Counts;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
@@ -27,30 +32,29 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one table's deliveries into ledger entries. There is one for each table, whatever the parallelism. */
 public final class Committer {
-    private final Destination destination;
+    private final Table table;
     private final Run run;
     private final InstantSource clock;
     private final Ledger ledger;
-    private final LedgerWriter writer;
+    private final Transaction transaction;
     private final Sealer sealer;
     private final List<WriteResult> pending = new ArrayList<>();
 
-    public Committer(Destination destination, Run run, InstantSource clock) throws IOException {
-        this.destination = destination;
+    public Committer(Table table, Run run, InstantSource clock) throws IOException {
+        this.table = table;
         this.run = run;
         this.clock = clock;
-        this.ledger = Ledger.load(destination.storage(), destination.directory());
-        this.writer = new LedgerWriter(destination, ledger);
-        this.sealer = new Sealer(destination.spec());
+        this.ledger = Ledger.load(table.storage(), table.directory());
+        this.transaction = new Transaction(table, ledger);
+        this.sealer = new Sealer(table.spec());
     }
 
     public TableSpec spec() {
-        return destination.spec();
+        return table.spec();
     }
 
     /** Each writer's deliveries must come in the order in which it made them. */
@@ -84,7 +88,7 @@ public final class Committer {
      * @throws EndOfRun if a newer run has the table
      */
     public Optional<Entry.Commit> commit(KafkaView kafka) throws IOException {
-        Optional<Entry> entry = writer.append(state -> decide(state, kafka));
+        Optional<Entry> entry = transaction.append(state -> decide(state, kafka));
         if (entry.filter(Entry.Pause.class::isInstance).isPresent()) {
             // The job starts again, so that its readers let go of the table, and then cannot open it.
             discard(delivery -> true);
@@ -97,8 +101,8 @@ public final class Committer {
     }
 
     private Optional<Entry> decide(TableState state, KafkaView kafka) throws IOException {
-        Entry.Open opening = state.opening()
-                .orElseThrow(() -> new Ownership(destination.open()).ledgerIsGone("this run has opened it"));
+        Entry.Open opening =
+                state.opening().orElseThrow(() -> new Ownership(table).ledgerIsGone("this run has opened it"));
         if (!opening.run().id().equals(run.id())) {
             discard(delivery -> true);
             throw EndOfRun.superseded(spec().name(), opening.run());
@@ -119,18 +123,14 @@ public final class Committer {
 
     private void discard(Predicate<WriteResult> isVoid) throws IOException {
         for (WriteResult delivery : pending.stream().filter(isVoid).toList()) {
-            for (DataFile file : Stream.concat(delivery.files().stream(), delivery.rejectFiles().stream())
-                    .toList()) {
-                destination.storage().delete(destination.directory().staged(file.name()));
-            }
+            table.storage().deleteAll(table.layout().unpublished(delivery.files(), delivery.rejectFiles()));
         }
         pending.removeIf(isVoid);
     }
 
     /** Deliveries are held back while a topic's id differs from the ledger's: Kafka's answer was stale, or the table is about to pause. */
     private boolean isSameTopics(KafkaView kafka) {
-        return ledger.state().opening().orElseThrow().positions().stream()
-                .allMatch(position -> kafka.has(position.topic(), position.topicId()));
+        return ledger.state().opening().orElseThrow().positions().stream().allMatch(kafka::hasTopicOf);
     }
 
     private Optional<Entry.Commit> draft(long epoch, KafkaView kafka) {

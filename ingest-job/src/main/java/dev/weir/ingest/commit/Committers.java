@@ -3,12 +3,13 @@ package dev.weir.ingest.commit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.table.ManagedTable;
 import dev.weir.ingest.job.JobSpec;
 import dev.weir.ingest.job.RunMonitor;
 import dev.weir.ingest.job.Services;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.seal.KafkaView;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
@@ -30,7 +31,7 @@ public final class Committers {
     private final Services services;
     private final RunMonitor monitor;
     private final String consumerGroup;
-    private final Map<String, ManagedTable> tables;
+    private final Map<String, Table> tables;
     private final Map<String, Committer> committers = new HashMap<>();
 
     public Committers(JobSpec spec, Services services) {
@@ -38,16 +39,14 @@ public final class Committers {
         this.services = services;
         this.monitor = RunMonitor.of(spec.run());
         this.consumerGroup = spec.pipeline().consumerGroup();
-        this.tables = spec.tables().stream().collect(toMap(table -> table.name().toString(), table -> table));
+        this.tables = spec.tables(services.catalog()).stream()
+                .collect(toMap(table -> table.name().toString(), table -> table));
     }
 
     public void accept(WriteResult delivery) throws IOException {
         Committer committer = committers.get(delivery.table());
         if (committer == null) {
-            committer = new Committer(
-                    services.destination(requireNonNull(tables.get(delivery.table()))),
-                    spec.run(),
-                    InstantSource.system());
+            committer = new Committer(requireNonNull(tables.get(delivery.table())), spec.run(), InstantSource.system());
             committers.put(delivery.table(), committer);
         }
         committer.accept(delivery);
@@ -84,10 +83,8 @@ public final class Committers {
     }
 
     private KafkaView view() {
-        return KafkaView.take(
-                services.topics(),
-                due().stream().map(committer -> committer.spec().topics()).toList(),
-                InstantSource.system());
+        return services.topics()
+                .view(due().stream().map(committer -> committer.spec().topics()).toList(), InstantSource.system());
     }
 
     private void commit(KafkaView kafka) throws IOException {

@@ -1,8 +1,8 @@
 package dev.weir.ingest.commit;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.RejectStreak;
-import dev.weir.catalog.ledger.TableState;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.RejectStreak;
+import dev.weir.ledger.TableState;
 import dev.weir.model.Counts;
 import dev.weir.model.Words;
 import dev.weir.model.pipeline.TableSpec;

@@ -71,9 +71,8 @@ final class DispatchingEnumerator implements SplitEnumerator<LedgerSource.Nothin
     public void addReader(int reader) {
         int readers = context.currentParallelism();
         if (context.registeredReaders().size() == readers) {
-            List<EpochOpener> tables = spec.tables().stream()
-                    .map(table -> new EpochOpener(
-                            services.destination(table), services.topics(), spec.run(), InstantSource.system()))
+            List<EpochOpener> tables = spec.tables(services.catalog()).stream()
+                    .map(table -> new EpochOpener(table, services.topics(), spec.run(), InstantSource.system()))
                     .toList();
             attempt =
                     new Attempt(new Dispatcher(spec, tables, services.topics(), services.threads(), readers), readers);

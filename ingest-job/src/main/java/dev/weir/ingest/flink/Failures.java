@@ -1,7 +1,7 @@
 package dev.weir.ingest.flink;
 
-import dev.weir.ingest.commit.EndOfRun;
 import dev.weir.ingest.job.RunMonitor;
+import dev.weir.ledger.table.EndOfRun;
 import dev.weir.model.WeirException;
 import java.io.IOException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;

@@ -2,7 +2,7 @@ package dev.weir.ingest.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.ingest.commit.Destination;
+import dev.weir.catalog.Catalog;
 import dev.weir.ingest.job.JobSpec;
 import dev.weir.ingest.job.RunMonitor;
 import dev.weir.ingest.read.ReadEvent;
@@ -10,10 +10,8 @@ import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.WriteResult;
 import dev.weir.ingest.write.Writers;
 import dev.weir.storage.Json;
-import dev.weir.storage.Stores;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
@@ -30,7 +28,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     private final JobSpec spec;
     private transient @Nullable Writers writers;
     private transient @Nullable RunMonitor monitor;
-    private transient @Nullable Stores stores;
+    private transient @Nullable Catalog catalog;
     private transient boolean isEnded;
 
     WriterOperator(JobSpec spec) {
@@ -45,12 +43,8 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
                 .getConfiguration()
                 .get(TaskManagerOptions.NUM_TASK_SLOTS);
 
-        Stores opened = new Stores(spec.pipeline().access());
-        stores = opened;
-        List<Destination> tables = spec.tables().stream()
-                .map(table -> new Destination(table, opened.of(table.directory()), Optional.empty()))
-                .toList();
-        writers = new Writers(tables, spec.tick(), MemoryBudget.ofHeap(slots), InstantSource.system());
+        catalog = Catalog.of(spec.pipeline());
+        writers = new Writers(spec.tables(catalog), spec.tick(), MemoryBudget.ofHeap(slots), InstantSource.system());
         monitor = RunMonitor.of(spec.run());
     }
 
@@ -81,8 +75,8 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
         if (writers != null) {
             writers.close();
         }
-        if (stores != null) {
-            stores.close();
+        if (catalog != null) {
+            catalog.close();
         }
         super.close();
     }

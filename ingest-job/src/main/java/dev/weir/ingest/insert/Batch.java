@@ -2,8 +2,8 @@ package dev.weir.ingest.insert;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.DataFile;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.DataFile;
 import java.util.List;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.weir.ingest.insert;
 
-import dev.weir.catalog.ledger.Seal;
+import dev.weir.ledger.Seal;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

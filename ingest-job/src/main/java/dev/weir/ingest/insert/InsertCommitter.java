@@ -2,18 +2,18 @@ package dev.weir.ingest.insert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.LastBatch;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.Seal;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.EndOfRun;
-import dev.weir.ingest.commit.LedgerWriter;
-import dev.weir.ingest.commit.Takeover;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.LastBatch;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.Seal;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.table.EndOfRun;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Takeover;
+import dev.weir.ledger.table.Transaction;
 import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,14 +31,14 @@ import java.util.UUID;
 
 /** Turns a SQL job's deliveries into ledger entries. After an exception it is spent. */
 public final class InsertCommitter {
-    private final Destination destination;
+    private final Table table;
     private final Run run;
     private final CommitPolicy terms;
     private final InstantSource clock;
     private final List<WriteResult> delivered = new ArrayList<>();
     private final NavigableMap<Long, Batch> pending = new TreeMap<>();
     private final Map<String, Instant> firstSeen = new TreeMap<>();
-    private final LedgerWriter writer;
+    private final Transaction transaction;
     private final Entry.Open opening;
     private Optional<LastBatch> last = Optional.empty();
 
@@ -48,20 +48,20 @@ public final class InsertCommitter {
      * @param writersEpoch the same in every attempt of a run
      */
     public InsertCommitter(
-            Destination destination,
+            Table table,
             Run run,
             long writersEpoch,
             CommitPolicy terms,
             Optional<CommitterState> restored,
             InstantSource clock)
             throws IOException {
-        this.destination = destination;
+        this.table = table;
         this.run = run;
         this.terms = terms;
         this.clock = clock;
         restored.ifPresent(saved -> firstSeen.putAll(saved.firstSeen()));
-        Takeover takeover = new Takeover(destination, run, clock);
-        this.writer = takeover.writer();
+        Takeover takeover = new Takeover(table, run, clock);
+        this.transaction = takeover.transaction();
         this.opening = takeOver(takeover, restored, writersEpoch);
     }
 
@@ -119,11 +119,11 @@ public final class InsertCommitter {
             throws IOException {
         TableState state = takeover.ledger().state();
         state.opening().filter(other -> other.firstLiveEpoch() > writersEpoch).ifPresent(newer -> {
-            throw EndOfRun.superseded(destination.spec().name(), newer.run());
+            throw EndOfRun.superseded(table.spec().name(), newer.run());
         });
         List<Batch> due;
         try {
-            due = new RestoreCheck(destination, state, terms).due(restored);
+            due = new RestoreCheck(table, state, terms).due(restored);
         } catch (WeirException refusal) {
             // An earlier attempt may have just published the files that seem to be gone.
             if (takeover.ledger().catchUp()) {
@@ -139,7 +139,7 @@ public final class InsertCommitter {
     }
 
     private void commit(Batch batch) throws IOException {
-        Optional<Entry.Insert> entry = writer.append(state -> {
+        Optional<Entry.Insert> entry = transaction.append(state -> {
             refuseIfReplaced(state);
             return draft(state, batch);
         });
@@ -152,11 +152,11 @@ public final class InsertCommitter {
     private void refuseIfReplaced(TableState state) {
         Entry.Open current = state.opening().orElseThrow();
         if (!current.run().id().equals(run.id())) {
-            throw EndOfRun.superseded(destination.spec().name(), current.run());
+            throw EndOfRun.superseded(table.spec().name(), current.run());
         }
         if (current.number() != opening.number() || !state.lastBatch().equals(last)) {
             throw WeirException.unavailable(
-                    "Another attempt has written table " + destination.spec().name() + ".", null);
+                    "Another attempt has written table " + table.spec().name() + ".", null);
         }
     }
 

@@ -1,21 +1,18 @@
 package dev.weir.ingest.insert;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.LastBatch;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.LastBatch;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
 import dev.weir.model.WeirException;
-import dev.weir.storage.FileNames;
-import dev.weir.storage.Staging;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Holds what Flink restored against the ledger. */
-record RestoreCheck(Destination destination, TableState state, CommitPolicy terms) {
+record RestoreCheck(Table table, TableState state, CommitPolicy terms) {
     /**
      * The restored batches that are still to be committed.
      *
@@ -41,13 +38,15 @@ record RestoreCheck(Destination destination, TableState state, CommitPolicy term
                     "the restored checkpoint is not the one that it was last committed from, so rows would be repeated or dropped");
         }
         List<Batch> due = pending.subList(done, pending.size());
-        Set<String> staged = new Staging(destination.storage(), destination.directory()).stems();
-        boolean isWhole = due.stream()
-                .flatMap(batch -> Stream.concat(batch.files().stream(), batch.rejectFiles().stream()))
-                .allMatch(file -> staged.contains(FileNames.stem(file.name())));
-        return isWhole
-                ? due
-                : refuse("files of the restored checkpoint are gone from staging, so their rows would be dropped");
+        for (Batch batch : due) {
+            for (Location file : table.layout().unpublished(batch.files(), batch.rejectFiles())) {
+                if (!table.storage().exists(file)) {
+                    return refuse(
+                            "files of the restored checkpoint are gone from staging, so their rows would be dropped");
+                }
+            }
+        }
+        return due;
     }
 
     private List<Batch> refuse(String reason) {
@@ -55,9 +54,8 @@ record RestoreCheck(Destination destination, TableState state, CommitPolicy term
         if (Objects.equals(terms.continueAfter(), entry)) {
             return List.of();
         }
-        throw WeirException.data(
-                "Weir will not write table " + destination.spec().name() + ": " + reason
-                        + ". Resume from the job's latest checkpoint or, to go on all the same, give the table the option 'continue-after' = '"
-                        + entry + "'.");
+        throw WeirException.data("Weir will not write table " + table.name() + ": " + reason
+                + ". Resume from the job's latest checkpoint or, to go on all the same, give the table the option 'continue-after' = '"
+                + entry + "'.");
     }
 }

@@ -2,8 +2,9 @@ package dev.weir.ingest.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.Catalog;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.PipelineFile;
@@ -25,9 +26,9 @@ public record JobSpec(PipelineFile file, Map<String, Location> locations, Run ru
         return file.parse().select(List.copyOf(locations.keySet()));
     }
 
-    public List<ManagedTable> tables() {
+    public List<Table> tables(Catalog catalog) {
         return pipeline().tables().stream()
-                .map(table -> ManagedTable.at(
+                .map(table -> catalog.open(
                         table, requireNonNull(locations.get(table.name().toString()))))
                 .toList();
     }

@@ -1,6 +1,6 @@
 package dev.weir.ingest.job;
 
-import dev.weir.catalog.ledger.Run;
+import dev.weir.ledger.Run;
 import dev.weir.model.Counts;
 import dev.weir.model.schema.TableName;
 import java.time.Instant;

@@ -1,61 +1,54 @@
 package dev.weir.ingest.job;
 
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.catalog.Catalog;
 import dev.weir.ingest.kafka.KafkaTopics;
 import dev.weir.ingest.kafka.Topics;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.TableSpec;
-import dev.weir.storage.Stores;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 
-/** One process's connections to Kafka, the metastore and storage, and threads on which to work on several tables at once. */
-public final class Services implements AutoCloseable {
+/** One process's connections to Kafka and to its tables, and threads on which to work on several tables at once. */
+public record Services(Topics topics, Catalog catalog, ExecutorService threads) implements AutoCloseable {
     private static final int THREADS = 8;
 
-    private final KafkaTopics topics;
-    private final Optional<Metastore> metastore;
-    private final ExecutorService threads = Parallel.threads("weir-tables", THREADS);
-    private final Stores stores;
-
     public Services(Pipeline pipeline) {
-        topics = new KafkaTopics(pipeline.kafka());
-        metastore = Metastore.of(pipeline);
-        stores = new Stores(pipeline.access());
+        this(new KafkaTopics(pipeline.kafka()), Catalog.of(pipeline), Parallel.threads("weir-tables", THREADS));
     }
 
-    public Topics topics() {
-        return topics;
+    /** Asks Kafka and the catalog about a table side by side, so that servers which are down cost one time-out. */
+    public Troubles probe(TableSpec table) throws IOException {
+        List<Supplier<Optional<WeirException>>> calls =
+                List.of(() -> kafkaTrouble(table), () -> failureOf(() -> catalog.describe(table.name())));
+        List<Optional<WeirException>> failures = Parallel.map(threads, calls, Supplier::get);
+        return new Troubles(failures.get(0), failures.get(1));
     }
 
-    public Optional<Metastore> metastore() {
-        return metastore;
+    public Optional<WeirException> kafkaTrouble(TableSpec table) {
+        return failureOf(() -> topics.describe(table.topics()));
     }
 
-    public ExecutorService threads() {
-        return threads;
+    private static Optional<WeirException> failureOf(Runnable call) {
+        try {
+            call.run();
+            return Optional.empty();
+        } catch (WeirException unreachable) {
+            return Optional.of(unreachable);
+        }
     }
 
-    public Destination destination(ManagedTable table) {
-        return new Destination(table, stores.of(table.directory()), metastore);
-    }
-
-    /** A table that must exist, or have a place of its own. */
-    public Destination find(TableSpec table) {
-        return destination(ManagedTable.find(table, metastore)
-                .orElseThrow(() -> WeirException.data(
-                        "Table " + table.name() + " does not exist yet. `weir ingest` creates it.")));
-    }
+    /** Why each server cannot be asked, if so. */
+    public record Troubles(Optional<WeirException> kafka, Optional<WeirException> catalog) {}
 
     @Override
     public void close() {
         threads.shutdownNow();
         topics.close();
-        stores.close();
-        metastore.ifPresent(Metastore::close);
+        catalog.close();
     }
 }

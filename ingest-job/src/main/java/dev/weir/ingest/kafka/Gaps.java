@@ -1,9 +1,9 @@
 package dev.weir.ingest.kafka;
 
-import dev.weir.catalog.ledger.Cursor;
-import dev.weir.catalog.ledger.Gap;
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.TableState;
+import dev.weir.ledger.Cursor;
+import dev.weir.ledger.Gap;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.TableState;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.pipeline.TableSpec;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.weir.ingest.kafka;
 
-import dev.weir.catalog.ledger.LastRecord;
-import dev.weir.catalog.ledger.Position;
+import dev.weir.ledger.LastRecord;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.KafkaSettings;

@@ -3,8 +3,8 @@ package dev.weir.ingest.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.LastRecord;
-import dev.weir.catalog.ledger.Position;
+import dev.weir.ledger.LastRecord;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.KafkaSettings;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 
 /** {@link Topics} through Kafka's admin client. */
-public final class KafkaTopics implements Topics, AutoCloseable {
+public final class KafkaTopics implements Topics {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaTopics.class);
 
     private final KafkaSettings settings;

@@ -1,20 +1,24 @@
 package dev.weir.ingest.kafka;
 
-import dev.weir.catalog.ledger.Position;
+import static java.util.stream.Collectors.toMap;
+
+import dev.weir.ledger.Position;
+import dev.weir.ledger.seal.KafkaView;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Subscription;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.slf4j.LoggerFactory;
 
 /** Kafka's metadata and offsets. A call that gets no answer throws a {@link WeirException} in some seconds. */
-public interface Topics {
+public interface Topics extends AutoCloseable {
     /** A topic that exists. Its id changes when it is deleted and made again. */
     record Topic(String name, String id, int partitionCount) {
         public List<KafkaPartition> partitions() {
@@ -75,15 +79,24 @@ public interface Topics {
     /** Shows offsets as a group's, for lag monitors. Nothing rests on it, so it neither waits nor fails. */
     void report(String group, Map<KafkaPartition, Long> offsets);
 
-    /** Why Kafka cannot be asked about these topics, if so. */
-    default Optional<String> trouble(Subscription topics) {
+    /** What the topics of some tables hold now. */
+    default KafkaView view(Collection<Subscription> tables, InstantSource clock) {
+        Instant time = clock.instant();
+        Collection<Topic> topics = describeAll(tables).values();
+        Map<KafkaPartition, Long> highWatermarks = Map.of();
         try {
-            describe(topics);
-            return Optional.empty();
-        } catch (WeirException unreachable) {
-            return Optional.of(unreachable.getMessage());
+            highWatermarks = offsets(partitionsOf(topics), Mark.HIGH_WATERMARK);
+        } catch (WeirException leaderless) {
+            // Rows can be committed all the same. Only idleness needs the high watermarks.
+            LoggerFactory.getLogger(Topics.class)
+                    .warn("No Kafka partition counts as idle this time: {}", leaderless.getMessage());
         }
+        return new KafkaView(
+                time, topics.stream().collect(toMap(Topic::name, Topic::id)), partitionsOf(topics), highWatermarks);
     }
+
+    @Override
+    default void close() {}
 
     static List<KafkaPartition> partitionsOf(Collection<Topic> topics) {
         return topics.stream()

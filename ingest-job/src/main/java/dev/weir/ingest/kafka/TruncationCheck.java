@@ -2,7 +2,7 @@ package dev.weir.ingest.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Position;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.pipeline.KafkaSettings;
 import java.nio.ByteBuffer;

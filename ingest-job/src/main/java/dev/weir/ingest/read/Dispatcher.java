@@ -2,11 +2,11 @@ package dev.weir.ingest.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Position;
-import dev.weir.ingest.commit.EndOfRun;
 import dev.weir.ingest.job.JobSpec;
 import dev.weir.ingest.job.RunMonitor;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.table.EndOfRun;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;

@@ -1,12 +1,12 @@
 package dev.weir.ingest.read;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.Run;
 import dev.weir.formats.avro.SchemaRegistry;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.Takeover;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Takeover;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Input;
 import dev.weir.model.pipeline.TableSpec;
@@ -22,14 +22,14 @@ public final class EpochOpener {
     /** An epoch just begun, the offsets from which it reads, and the topics as they were. */
     public record Epoch(long number, List<Position> positions, Map<String, Topics.Topic> topics) {}
 
-    private final Destination destination;
+    private final Table table;
     private final Topics topics;
     private final Run run;
     private final InstantSource clock;
     private final Optional<SchemaRegistry> registry;
 
-    public EpochOpener(Destination destination, Topics topics, Run run, InstantSource clock) {
-        this.destination = destination;
+    public EpochOpener(Table table, Topics topics, Run run, InstantSource clock) {
+        this.table = table;
         this.topics = topics;
         this.run = run;
         this.clock = clock;
@@ -39,13 +39,13 @@ public final class EpochOpener {
     }
 
     public TableSpec spec() {
-        return destination.spec();
+        return table.spec();
     }
 
     /** Refuses a table that no run of this pipeline file could write. It writes nothing. Returns warnings. */
     public List<String> check() throws IOException {
         StartingPositions start = new StartingPositions(
-                spec(), new Takeover(destination, run, clock).ledger().state(), topics);
+                spec(), new Takeover(table, run, clock).ledger().state(), topics);
         start.forNewTopics();
         return start.warning().stream().toList();
     }
@@ -55,7 +55,7 @@ public final class EpochOpener {
      * @throws WeirException if the table cannot go on as things stand
      */
     public Epoch open() throws IOException {
-        Takeover takeover = new Takeover(destination, run, clock);
+        Takeover takeover = new Takeover(table, run, clock);
         Map<String, Topics.Topic> found = new TreeMap<>();
         Entry.Open opening = takeover.append(state -> {
                     if (state.pause().isPresent()

@@ -1,6 +1,6 @@
 package dev.weir.ingest.read;
 
-import dev.weir.catalog.ledger.Position;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import java.io.Serializable;
 import java.util.List;

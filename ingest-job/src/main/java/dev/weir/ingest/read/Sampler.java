@@ -1,8 +1,8 @@
 package dev.weir.ingest.read;
 
-import dev.weir.catalog.ledger.Position;
 import dev.weir.ingest.kafka.KafkaClients;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.KafkaSettings;

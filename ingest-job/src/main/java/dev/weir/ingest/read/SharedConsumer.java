@@ -3,9 +3,9 @@ package dev.weir.ingest.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.ledger.Position;
 import dev.weir.ingest.kafka.BoundedConsumer;
 import dev.weir.ingest.kafka.KafkaClients;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import java.nio.ByteBuffer;
 import java.time.Duration;

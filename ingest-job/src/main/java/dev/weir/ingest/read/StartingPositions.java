@@ -2,12 +2,12 @@ package dev.weir.ingest.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.LastRecord;
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.TableState;
 import dev.weir.ingest.kafka.Gaps;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.LastRecord;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.TableState;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Start;

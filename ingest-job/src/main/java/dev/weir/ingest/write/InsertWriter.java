@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.Reject;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.Instant;
@@ -29,11 +29,11 @@ public final class InsertWriter {
     private final RowWriter rows;
     private final RejectWriter rejects;
 
-    public InsertWriter(Destination destination, long epoch, MemoryBudget budget) {
-        this.spec = destination.spec();
+    public InsertWriter(Table table, long epoch, MemoryBudget budget) {
+        this.spec = table.spec();
         this.epoch = epoch;
-        this.rows = new RowWriter(destination, epoch, budget);
-        this.rejects = new RejectWriter(destination, epoch, budget);
+        this.rows = new RowWriter(table, epoch, budget);
+        this.rejects = new RejectWriter(table, epoch, budget);
     }
 
     public void write(Row row, long nowMillis) throws IOException {

@@ -1,7 +1,7 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.DataFile;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.ledger.DataFile;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -97,9 +97,9 @@ final class OpenPartition {
         files.budget().remove(this);
         if (file != null) {
             file.abandon();
-            files.deleteQuietly(file.stem());
+            files.deleteQuietly(file.stem(), partition);
         }
-        closed.forEach(done -> files.deleteQuietly(done.name()));
+        closed.forEach(done -> files.deleteQuietly(done.name(), partition));
     }
 
     private void close() throws IOException {
@@ -116,7 +116,7 @@ final class OpenPartition {
             closeFile();
         }
         if (file == null) {
-            file = files.create();
+            file = files.create(partition);
         }
         file.write(batch);
         batch.truncate(0);

@@ -1,9 +1,9 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.LastRecord;
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.Range;
 import dev.weir.ingest.read.ReadEvent;
+import dev.weir.ledger.LastRecord;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.Range;
 import dev.weir.model.Counts;
 import java.nio.ByteBuffer;
 import java.time.Instant;

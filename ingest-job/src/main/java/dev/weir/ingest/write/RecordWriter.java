@@ -1,9 +1,9 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.Range;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.Range;
+import dev.weir.ledger.table.Table;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -25,10 +25,10 @@ public final class RecordWriter {
     private final RowWriter rows;
     private final RejectWriter rejects;
 
-    public RecordWriter(Destination destination, long epoch, MemoryBudget budget) {
-        this.reader = new RowReader(destination.spec());
-        this.rows = new RowWriter(destination, epoch, budget);
-        this.rejects = new RejectWriter(destination, epoch, budget);
+    public RecordWriter(Table table, long epoch, MemoryBudget budget) {
+        this.reader = new RowReader(table.spec());
+        this.rows = new RowWriter(table, epoch, budget);
+        this.rejects = new RejectWriter(table, epoch, budget);
     }
 
     /** @param day under which it is kept if it is a reject */
@@ -55,9 +55,9 @@ public final class RecordWriter {
     }
 
     /** Closes the files of the records since the last call. */
-    public WriteResult deliver(String table, long epoch, List<Range> ranges) throws IOException {
+    public WriteResult deliver(String name, long epoch, List<Range> ranges) throws IOException {
         return new WriteResult(
-                table, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
+                name, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.weir.ingest.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.ledger.DataFile;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
@@ -10,10 +9,10 @@ import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.partition.PartitionNames;
 import dev.weir.model.schema.Column;
-import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.model.schema.RejectsSchema;
 import java.io.IOException;
@@ -36,10 +35,10 @@ final class RejectWriter {
 
     private final Map<String, Long> reasons = new TreeMap<>();
 
-    RejectWriter(Destination destination, long epoch, MemoryBudget budget) {
+    RejectWriter(Table table, long epoch, MemoryBudget budget) {
         List<Column> columns = RejectsSchema.COLUMNS;
-        this.files =
-                new StagedFiles(destination, epoch, budget, FileFormat.PARQUET, Compression.SNAPPY, columns, columns);
+        this.files = new StagedFiles(
+                table, epoch, budget, FileFormat.PARQUET, table.layout().rejectWriters(), columns);
     }
 
     void write(ConsumerRecord<ByteBuffer, ByteBuffer> record, String reason, LocalDate today) throws IOException {

@@ -1,9 +1,9 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.DataFile;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.Column;
@@ -30,12 +30,12 @@ public final class RowWriter {
     private @Nullable OpenPartition lastPartition;
     private boolean isInStreak;
 
-    public RowWriter(Destination destination, long epoch, MemoryBudget budget) {
-        TableSpec spec = destination.spec();
+    public RowWriter(Table table, long epoch, MemoryBudget budget) {
+        TableSpec spec = table.spec();
         List<Column> columns = Field.columns(spec.batchFields());
         this.router = new Router(spec);
         this.files = new StagedFiles(
-                destination, epoch, budget, spec.storedAs(), spec.compression(), spec.fileColumns(), columns);
+                table, epoch, budget, spec.storedAs(), table.layout().rowWriters(), columns);
         this.spare = StructVector.of(columns);
     }
 

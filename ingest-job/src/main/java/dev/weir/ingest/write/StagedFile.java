@@ -1,8 +1,8 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.DataFile;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.ledger.DataFile;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.storage.CountedStream;
 import dev.weir.storage.FileNames;

@@ -3,9 +3,8 @@ package dev.weir.ingest.write;
 import dev.weir.formats.BatchWriter;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.schema.Column;
-import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.storage.FileNames;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class StagedFiles {
     private static final Logger LOG = LoggerFactory.getLogger(StagedFiles.class);
 
-    private final Destination destination;
+    private final Table table;
     private final long epoch;
     private final MemoryBudget budget;
     private final FileFormat format;
@@ -27,21 +26,19 @@ final class StagedFiles {
 
     /** @param batchColumns the file's columns, and after them any that a batch holds but the file does not, which may repeat a name */
     StagedFiles(
-            Destination destination,
+            Table table,
             long epoch,
             MemoryBudget budget,
             FileFormat format,
-            Compression compression,
-            List<Column> fileColumns,
+            BatchWriter.Factory writers,
             List<Column> batchColumns) {
-        this.destination = destination;
+        this.table = table;
         this.epoch = epoch;
         this.budget = budget;
         this.format = format;
         this.batchColumns = batchColumns;
         this.filled = new FilledColumns(batchColumns);
-        this.writers = BatchWriter.factory(
-                format, compression, fileColumns, destination.spec().timeZone());
+        this.writers = writers;
     }
 
     MemoryBudget budget() {
@@ -54,7 +51,7 @@ final class StagedFiles {
     }
 
     long maxFileBytes() {
-        return destination.spec().commit().maxFileBytes();
+        return table.spec().commit().maxFileBytes();
     }
 
     /** How many columns there are, with the fields of structs. */
@@ -68,19 +65,19 @@ final class StagedFiles {
         return StructVector.of(batchColumns);
     }
 
-    StagedFile create() throws IOException {
+    StagedFile create(String partition) throws IOException {
         String stem = FileNames.newStem(epoch);
         return new StagedFile(
                 stem,
                 format,
-                destination.storage().create(destination.directory().staged(stem)),
+                table.storage().create(table.layout().unpublished(stem, partition)),
                 out -> filled.watching(writers.open(out)));
     }
 
     /** For a file that was never delivered. One that stays behind is swept when the next epoch opens. */
-    void deleteQuietly(String name) {
+    void deleteQuietly(String name, String partition) {
         try {
-            destination.storage().delete(destination.directory().staged(name));
+            table.storage().delete(table.layout().unpublished(name, partition));
         } catch (IOException failure) {
             LOG.info("Left {} for the next sweep: {}", name, failure.toString());
         }

@@ -2,9 +2,9 @@ package dev.weir.ingest.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Position;
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.read.ReadEvent;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
@@ -24,10 +24,10 @@ final class TableWriter {
     private final RecordWriter writer;
     private final Map<KafkaPartition, OpenRange> ranges = new TreeMap<>();
 
-    TableWriter(Destination destination, long epoch, MemoryBudget budget) {
-        this.spec = destination.spec();
+    TableWriter(Table table, long epoch, MemoryBudget budget) {
+        this.spec = table.spec();
         this.epoch = epoch;
-        this.writer = new RecordWriter(destination, epoch, budget);
+        this.writer = new RecordWriter(table, epoch, budget);
     }
 
     TableSpec spec() {

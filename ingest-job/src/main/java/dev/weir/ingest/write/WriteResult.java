@@ -1,7 +1,7 @@
 package dev.weir.ingest.write;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Range;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Range;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

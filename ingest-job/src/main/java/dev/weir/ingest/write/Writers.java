@@ -2,9 +2,9 @@ package dev.weir.ingest.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.read.Instruction;
 import dev.weir.ingest.read.ReadEvent;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.pipeline.TableSpec;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 /** The writers of all tables on one thread, and the memory that they share. */
 public final class Writers implements Closeable {
 
-    private final Map<String, Destination> destinations = new HashMap<>();
+    private final Map<String, Table> tables = new HashMap<>();
     private final Map<String, TableWriter> writers = new LinkedHashMap<>();
     private final Set<String> halted = new HashSet<>();
     private final Duration tick;
@@ -30,8 +30,8 @@ public final class Writers implements Closeable {
     private final InstantSource clock;
 
     /** @param tick the time between barriers */
-    public Writers(List<Destination> tables, Duration tick, MemoryBudget budget, InstantSource clock) {
-        tables.forEach(table -> destinations.put(table.spec().name().toString(), table));
+    public Writers(List<Table> tables, Duration tick, MemoryBudget budget, InstantSource clock) {
+        tables.forEach(table -> this.tables.put(table.name().toString(), table));
         this.tick = tick;
         this.budget = budget;
         this.clock = clock;
@@ -47,7 +47,7 @@ public final class Writers implements Closeable {
             TableWriter writer = writers.get(table);
             if (writer == null || writer.epoch() != assignment.epoch()) {
                 discard(table);
-                writer = new TableWriter(requireNonNull(destinations.get(table)), assignment.epoch(), budget);
+                writer = new TableWriter(requireNonNull(tables.get(table)), assignment.epoch(), budget);
                 writers.put(table, writer);
             }
             writer.begin(assignment.positions());

@@ -9,7 +9,6 @@ import dev.weir.model.schema.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -84,6 +83,7 @@ final class TableReader {
         Partitioning partitioning = spelled(shape.partitioning(), name, existing);
         return new TableSpec(
                 name,
+                TableSpec.Writer.PIPELINE,
                 topics,
                 table.optional("start")
                         .map(value -> StartReader.read(value, topics, zone))
@@ -131,16 +131,8 @@ final class TableReader {
         rejects.optional("location").ifPresent(stray -> {
             throw stray.error("a SQL job's rejects are always beside its table");
         });
-        return TableSpec.ofSql(
-                        name,
-                        location(table),
-                        FileFormat.PARQUET,
-                        Compression.SNAPPY,
-                        List.of(),
-                        new Partitioning(List.of(), ZoneOffset.UTC, null),
-                        ZoneOffset.UTC,
-                        0)
-                .keptBy(rejects(rejects), compaction(table.section("compaction", COMPACTION_KEYS)));
+        return TableSpec.ofUnknownColumns(name, location(table))
+                .with(TableSpec.Writer.SQL, rejects(rejects), compaction(table.section("compaction", COMPACTION_KEYS)));
     }
 
     private static Oldest oldest(Setting setting, Partitioning partitioning, ZoneId zone) {

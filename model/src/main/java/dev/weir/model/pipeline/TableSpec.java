@@ -12,6 +12,7 @@ import dev.weir.model.schema.TableName;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableSpec(
         TableName name,
+        Writer writtenBy,
         Subscription topics,
         @Nullable Start start,
         Input input,
@@ -40,14 +42,26 @@ public record TableSpec(
         Rejects rejects,
         Compaction compaction) {
 
-    /** When a partition is added to the metastore. */
+    public enum Writer {
+        PIPELINE,
+        SQL,
+        /** Not Weir, which only compacts it. */
+        OTHERS
+    }
+
+    /** When a partition is added to the catalog. */
     public enum Register {
         ON_COMMIT,
         ON_SEAL
     }
 
     /** How files are committed. {@code register} is null if not stated, which means on commit. */
-    public record Commit(Duration interval, long maxFileBytes, int maxPartitions, @Nullable Register register) {}
+    public record Commit(Duration interval, long maxFileBytes, int maxPartitions, @Nullable Register register) {
+        /** Whether a partition that has rows belongs in the catalog yet. */
+        public boolean isRegistered(boolean isSealed) {
+            return isSealed || register != Register.ON_SEAL;
+        }
+    }
 
     /** When periods are sealed. {@code idle} is null if silence never counts as progress. */
     public record Seal(Duration lateness, @Nullable Duration idle) {}
@@ -82,6 +96,7 @@ public record TableSpec(
             long maxFileBytes) {
         return new TableSpec(
                 name,
+                Writer.SQL,
                 Subscription.NONE,
                 Start.Edge.LATEST,
                 new Input.Json(),
@@ -99,9 +114,23 @@ public record TableSpec(
                 Compaction.DEFAULT);
     }
 
-    TableSpec keptBy(Rejects otherRejects, Compaction otherCompaction) {
+    /** A table that no pipeline writes, for the commands that look after it. Its files and its ledger tell them the rest. */
+    public static TableSpec ofUnknownColumns(TableName name, @Nullable Location location) {
+        return ofSql(
+                name,
+                location,
+                FileFormat.PARQUET,
+                Compression.SNAPPY,
+                List.of(),
+                new Partitioning(List.of(), ZoneOffset.UTC, null),
+                ZoneOffset.UTC,
+                0);
+    }
+
+    public TableSpec with(Writer writer, Rejects otherRejects, Compaction otherCompaction) {
         return new TableSpec(
                 name,
+                writer,
                 topics,
                 start,
                 input,
@@ -120,7 +149,7 @@ public record TableSpec(
     }
 
     public boolean isWrittenBySql() {
-        return topics.equals(Subscription.NONE);
+        return writtenBy == Writer.SQL;
     }
 
     /** The columns that the files hold. */

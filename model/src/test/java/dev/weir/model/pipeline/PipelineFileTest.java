@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.catalog.ledger.Layout;
+import dev.weir.ledger.Layout;
 import dev.weir.model.WeirException;
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;

@@ -3,23 +3,23 @@ package dev.weir.operations.audit;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.ledger.Gap;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.RecountedPartition;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.table.LostEntries;
-import dev.weir.catalog.table.Ownership;
-import dev.weir.catalog.table.PartitionAudit;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.kafka.Gaps;
 import dev.weir.ingest.kafka.Topics;
-import dev.weir.storage.Storage;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Gap;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.RecountedPartition;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.table.Finding;
+import dev.weir.ledger.table.LostEntries;
+import dev.weir.ledger.table.Ownership;
+import dev.weir.ledger.table.PartitionFiles;
+import dev.weir.ledger.table.ReaderView;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Transaction;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -42,7 +42,7 @@ public final class Acceptance {
      */
     public record Result(String table, @Nullable Long entry, List<String> accepted, List<String> refused) {}
 
-    private final Destination destination;
+    private final Table table;
     private final Topics kafka;
     private final InstantSource clock;
     private final Ledger ledger;
@@ -52,20 +52,19 @@ public final class Acceptance {
     private Optional<String> pause = Optional.empty();
     private final Optional<String> formerOwner;
 
-    public Acceptance(Destination destination, Topics kafka, ExecutorService threads, InstantSource clock)
-            throws IOException {
+    public Acceptance(Table table, Topics kafka, ExecutorService threads, InstantSource clock) throws IOException {
 
-        this.verifier = new Verifier(destination, new Verifier.Scope(Instant.MIN, false));
-        this.destination = destination;
+        this.verifier = new Verifier(table, new Verifier.Scope(Instant.MIN, false));
+        this.table = table;
         this.kafka = kafka;
         this.clock = clock;
         this.ledger = verifier.ledger();
         this.threads = threads;
-        this.formerOwner = new Ownership(destination.open()).otherOwner(ledger.state());
+        this.formerOwner = new Ownership(table).otherOwner(ledger.state());
     }
 
     public Result preview() throws IOException {
-        Optional<Recovery> recovery = Recovery.ifNeeded(destination, ledger, clock);
+        Optional<Recovery> recovery = Recovery.ifNeeded(table, ledger, clock);
         if (recovery.isPresent()) {
             return recovery.get().preview();
         }
@@ -79,41 +78,34 @@ public final class Acceptance {
     }
 
     public Result record(@Nullable String note) throws IOException {
-        Optional<Recovery> recovery = Recovery.ifNeeded(destination, ledger, clock);
+        Optional<Recovery> recovery = Recovery.ifNeeded(table, ledger, clock);
         if (recovery.isPresent()) {
             return recovery.get().record(note);
         }
-        new LostEntries(destination.open()).checkBeforeWriting(ledger);
+        new LostEntries(table).checkBeforeWriting(ledger);
         // First, or what the last entry has yet to do would be taken for an outside change.
-        LedgerWriter writer = new LedgerWriter(destination, ledger);
-        writer.settle();
+        Transaction transaction = new Transaction(table, ledger);
+        transaction.settle();
         Result previewed = preview();
         if (previewed.accepted().isEmpty()) {
             return previewed;
         }
-        PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
+        ReaderView view = table.view(ledger);
         Map<String, FileSet> rejectDays = new TreeMap<>();
         for (String day : directories(Finding.Kind.REJECT_FILES)) {
-            rejectDays.put(day, audit.exactRejects(day).surplus());
+            rejectDays.put(day, view.exactRejects(day).surplus());
         }
         // Counting rows is slow. What the job commits meanwhile is no outside change, and is added at the last moment.
         List<RecountedPartition> excess = new ArrayList<>();
         for (String partition : toRecount()) {
-            writer.settle();
-            PartitionAudit.Holding holding = audit.exact(partition);
-            long rows = new FileCheck(
-                            destination.storage(),
-                            destination.table().location().resolve(partition),
-                            partition,
-                            holding)
-                    .rows();
-            excess.add(new RecountedPartition(
-                    partition,
-                    holding.surplus(),
-                    rows - committedRows(partition) + unsettledRows(partition, holding),
-                    null));
+            transaction.settle();
+            PartitionFiles files = view.exact(partition);
+            long rows = FileCheck.of(table, partition, files).rows()
+                    + files.unpublished().stream().mapToLong(DataFile::rows).sum();
+            excess.add(new RecountedPartition(partition, files.surplus(), rows - committedRows(partition), null));
         }
-        Entry.Accept entry = writer.append(state -> {
+        Entry.Accept entry = transaction
+                .append(state -> {
                     List<RecountedPartition> restated = excess.stream()
                             .map(found -> new RecountedPartition(
                                     found.partition(),
@@ -141,10 +133,8 @@ public final class Acceptance {
                             restated,
                             rejectDays,
                             unmarked,
-                            directories(Finding.Kind.METASTORE),
-                            formerOwner
-                                    .map(former -> destination.spec().name().toString())
-                                    .orElse(null)));
+                            directories(Finding.Kind.CATALOG),
+                            formerOwner.map(former -> table.name().toString()).orElse(null)));
                 })
                 .orElseThrow();
         return result(entry.number(), entry.gaps());
@@ -157,7 +147,7 @@ public final class Acceptance {
             ledger.state().partitions().forEach((partition, tally) -> {
                 if ((partition + "/").startsWith(directory + "/")
                         && tally.isSealed()
-                        && !directories(Finding.Kind.METASTORE).contains(partition)) {
+                        && !directories(Finding.Kind.CATALOG).contains(partition)) {
                     partitions.add(partition);
                 }
             });
@@ -171,28 +161,14 @@ public final class Acceptance {
                 .orElse(0L);
     }
 
-    /** The rows of the last entry's files that were left out of a holding, being still staged. */
-    private long unsettledRows(String partition, PartitionAudit.Holding holding) {
-        FileSet whole = ledger.state()
-                .contents(partition)
-                .plus(holding.plan().map(plan -> plan.past().change()).orElse(FileSet.NONE));
-        Set<String> found = holding.found().stream().map(Storage.Item::name).collect(toSet());
-        return whole.equals(holding.expected())
-                ? 0
-                : ledger.head().orElseThrow().files().stream()
-                        .filter(file -> file.partition().equals(partition) && !found.contains(file.name()))
-                        .mapToLong(DataFile::rows)
-                        .sum();
-    }
-
     private List<Gap> gaps() {
         return findings.stream().anyMatch(finding -> finding.kind() == Finding.Kind.LEDGER)
                 ? List.of()
                 : Gaps.find(
-                        destination.spec(),
+                        table.spec(),
                         ledger.state(),
                         kafka,
-                        kafka.describe(destination.spec().topics()));
+                        kafka.describe(table.spec().topics()));
     }
 
     private List<String> directories(Finding.Kind kind) {
@@ -214,7 +190,7 @@ public final class Acceptance {
         Map<Boolean, List<String>> byDamage =
                 findings.stream().collect(partitioningBy(this::isRefused, mapping(Finding::message, toList())));
         return new Result(
-                destination.spec().name().toString(),
+                table.name().toString(),
                 entry,
                 Stream.of(
                                 formerOwner.stream()

@@ -2,11 +2,12 @@ package dev.weir.operations.audit;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.plan.Plan;
-import dev.weir.catalog.table.PartitionAudit;
 import dev.weir.formats.StoredFile;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.table.Finding;
+import dev.weir.ledger.table.PartitionFiles;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.WeirException;
 import dev.weir.storage.FileNames;
@@ -21,29 +22,32 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Judges one directory's files. */
-record FileCheck(Storage storage, Location place, String directory, PartitionAudit.Holding holding) {
+record FileCheck(Storage storage, Location place, String directory, PartitionFiles files) {
+    static FileCheck of(Table table, String partition, PartitionFiles files) {
+        return new FileCheck(table.storage(), table.location().resolve(partition), partition, files);
+    }
+
     /** Where one file makes the whole difference, the digest shows which. */
     Optional<Finding> difference(Finding.Kind kind, List<DataFile> committed) {
-        FileSet surplus = holding.surplus();
+        FileSet surplus = files.surplus();
         if (surplus.equals(FileSet.NONE)) {
             return Optional.empty();
         }
-        List<DataFile> known = Stream.concat(
-                        committed.stream(), holding.plan().map(Plan::outputs).orElse(List.of()).stream())
-                .toList();
+        List<DataFile> known =
+                Stream.concat(committed.stream(), files.rewritten().stream()).toList();
         Map<String, Long> sizes =
                 known.stream().collect(toMap(DataFile::name, DataFile::bytes, (first, second) -> first));
-        Stream<String> resized = holding.found().stream()
+        Stream<String> resized = files.found().stream()
                 .filter(file -> sizes.getOrDefault(file.name(), file.bytes()) != file.bytes())
                 .map(file -> file.location() + " has " + file.bytes() + " bytes, but was written with "
                         + sizes.get(file.name()) + ".");
-        Stream<String> extra = holding.found().stream()
+        Stream<String> extra = files.found().stream()
                 .filter(file -> FileSet.ofFile(file.name(), file.bytes()).equals(surplus))
                 .map(file -> file.location() + " is not in the ledger.");
         Stream<String> missing = known.stream()
                 .filter(file -> surplus.plus(file.contents()).equals(FileSet.NONE))
                 .map(file -> place.resolve(file.name()) + " is missing, with its " + file.rows() + " rows.");
-        FileSet found = FileSet.of(holding.found());
+        FileSet found = FileSet.of(files.found());
         return Optional.of(new Finding(
                 kind,
                 directory,
@@ -52,15 +56,15 @@ record FileCheck(Storage storage, Location place, String directory, PartitionAud
                         .findFirst()
                         .orElse(place + " holds " + found.files() + " files of " + found.bytes()
                                 + " bytes, which are not the "
-                                + holding.expected().files() + " of "
-                                + holding.expected().bytes() + " that the ledger has.")));
+                                + files.expected().files() + " of "
+                                + files.expected().bytes() + " that the ledger has.")));
     }
 
     /** Reads the files that were modified after a time, and checks their checksums or, for others' files, their values. */
     List<Finding> damage(Instant after, OptionalLong expectedRows) {
         List<Finding> findings = new ArrayList<>();
         long rows = 0;
-        for (Storage.Item file : holding.found()) {
+        for (Storage.Item file : files.found()) {
             if (file.modified().isAfter(after)) {
                 try {
                     rows += rowsIn(file);
@@ -83,7 +87,7 @@ record FileCheck(Storage storage, Location place, String directory, PartitionAud
 
     long rows() throws IOException {
         long rows = 0;
-        for (Storage.Item file : holding.found()) {
+        for (Storage.Item file : files.found()) {
             rows += rowsIn(file);
         }
         return rows;

@@ -1,9 +1,10 @@
 package dev.weir.operations.audit;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.Range;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Range;
+import dev.weir.ledger.table.Finding;
 import dev.weir.model.Counts;
 import dev.weir.model.KafkaPartition;
 import java.io.IOException;

@@ -1,9 +1,10 @@
 package dev.weir.operations.audit;
 
-import dev.weir.catalog.ledger.Position;
-import dev.weir.catalog.ledger.Range;
 import dev.weir.ingest.kafka.Topics;
 import dev.weir.ingest.read.Sampler;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.Range;
+import dev.weir.ledger.table.Finding;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.pipeline.KafkaSettings;
 import java.util.List;

@@ -1,37 +1,32 @@
 package dev.weir.operations.audit;
 
-import dev.weir.catalog.ledger.Cursor;
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.LedgerHead;
-import dev.weir.catalog.ledger.Range;
-import dev.weir.catalog.ledger.RecountedPartition;
-import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.catalog.table.Marker;
-import dev.weir.catalog.table.PartitionAudit;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.LedgerWriter;
-import dev.weir.ingest.commit.Registration;
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.ledger.Cursor;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.LedgerHead;
+import dev.weir.ledger.Range;
+import dev.weir.ledger.RecountedPartition;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.table.PartitionFiles;
+import dev.weir.ledger.table.ReaderView;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Transaction;
 import dev.weir.model.Counts;
 import dev.weir.model.Location;
 import dev.weir.model.WeirException;
 import dev.weir.model.Words;
-import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.FileNames;
 import dev.weir.storage.Storage;
-import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +45,7 @@ final class Recovery {
     /** By which the store's clock may be behind the job's. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-    private final Destination destination;
-    private final ManagedTable table;
+    private final Table table;
     private final Storage storage;
     private final Ledger ledger;
     private final LedgerHead head;
@@ -60,20 +54,19 @@ final class Recovery {
     /** Whether the last lost entry was cut off while it was being published. It is then undone, and read again. */
     private boolean isCutOff;
 
-    private Recovery(Destination destination, Ledger ledger, LedgerHead head, InstantSource clock) throws IOException {
-        this.destination = destination;
-        this.table = destination.table();
-        this.storage = destination.storage();
+    private Recovery(Table table, Ledger ledger, LedgerHead head, InstantSource clock) throws IOException {
+        this.table = table;
+        this.storage = table.storage();
         this.ledger = ledger;
         this.head = head;
         this.clock = clock;
         decideOnLastEntry();
     }
 
-    static Optional<Recovery> ifNeeded(Destination destination, Ledger ledger, InstantSource clock) throws IOException {
-        Optional<LedgerHead> head = LedgerHead.read(destination.storage(), destination.directory(), ledger);
+    static Optional<Recovery> ifNeeded(Table table, Ledger ledger, InstantSource clock) throws IOException {
+        Optional<LedgerHead> head = LedgerHead.read(table.storage(), table.directory(), ledger);
         return head.isPresent() && head.get().isLostFrom(ledger)
-                ? Optional.of(new Recovery(destination, ledger, head.get(), clock))
+                ? Optional.of(new Recovery(table, ledger, head.get(), clock))
                 : Optional.empty();
     }
 
@@ -86,11 +79,7 @@ final class Recovery {
         Entry.Recover draft = draft(note);
         List<String> described = describe(draft);
         storage.deleteAll(unwanted());
-        withdrawLostSeals(draft);
-        if (destination.metastore().isPresent()) {
-            restoreRegistration(destination.metastore().get(), draft);
-        }
-        new LedgerWriter(destination, ledger).recover(state -> {
+        Transaction.afterLostEntries(table, ledger).append(state -> {
             if (state.head() + 1 != draft.number()) {
                 throw WeirException.data(
                         "The ledger of table " + table.name() + " has changed meanwhile. Run `weir accept` again.");
@@ -109,7 +98,7 @@ final class Recovery {
         boolean isMissing = false;
         boolean mayBeMerged = false;
         for (DataFile file : last.files()) {
-            if (!storage.exists(home(table.location(), file))) {
+            if (!storage.exists(file.below(table.location()))) {
                 isMissing = true;
                 mayBeMerged |= storage.dataFiles(table.location().resolve(file.partition())).stream()
                         .anyMatch(other -> FileNames.plan(other.name()).isPresent()
@@ -122,7 +111,7 @@ final class Recovery {
                 .orElse(LocalDate.MIN);
         for (DataFile file : last.rejectFiles()) {
             isMissing |= !RejectsSchema.day(file.partition()).orElseThrow().isBefore(firstKept)
-                    && !storage.exists(home(table.rejectsLocation(), file));
+                    && !storage.exists(file.below(table.rejectsLocation()));
         }
         isCutOff = isMissing && !(last instanceof Entry.Insert);
         if (isCutOff && mayBeMerged) {
@@ -146,25 +135,23 @@ final class Recovery {
         Entry last = head.entry();
         return Stream.concat(
                         (isCutOff ? last.files() : List.<DataFile>of())
-                                .stream().map(file -> home(table.location(), file)),
+                                .stream().map(file -> file.below(table.location())),
                         (isCutOff ? last.rejectFiles() : last.replayed())
-                                .stream().map(file -> home(table.rejectsLocation(), file)))
+                                .stream().map(file -> file.below(table.rejectsLocation())))
                 .toList();
     }
 
     private Entry.Recover draft(@Nullable String note) throws IOException {
         TableState state = ledger.state();
-        PartitionAudit audit = new PartitionAudit(destination.open(), ledger);
+        ReaderView view = table.view(ledger);
         List<RecountedPartition> partitions = new ArrayList<>();
-        for (String partition : storage.partitionsBelow(table.location(), "").keySet()) {
-            PartitionAudit.Holding holding = wanted(audit.quick(partition));
-            if (holding.differs()
-                    && holding.found().stream()
-                            .anyMatch(file -> FileNames.crc32c(file.name()).isPresent())) {
-                long rows = new FileCheck(storage, table.location().resolve(partition), partition, holding).rows();
+        for (String partition : view.partitions()) {
+            PartitionFiles files = wanted(view.quick(partition));
+            if (files.differs() && !files.ours().isEmpty()) {
+                long rows = FileCheck.of(table, partition, files).rows();
                 partitions.add(new RecountedPartition(
                         partition,
-                        holding.surplus(),
+                        files.surplus(),
                         rows,
                         table.spec().partitioning().periodNamed(partition).orElse(null)));
             }
@@ -173,12 +160,11 @@ final class Recovery {
         Set<String> days = new TreeSet<>(state.rejectDays().keySet());
         days.addAll(storage.partitionsBelow(table.rejectsLocation(), "").keySet());
         for (String day : days) {
-            PartitionAudit.Holding holding = wanted(new PartitionAudit.Holding(
+            PartitionFiles files = wanted(new PartitionFiles(
                     state.rejectDays().getOrDefault(day, FileSet.NONE),
-                    storage.dataFiles(table.rejectsLocation().resolve(day)),
-                    Optional.empty()));
-            if (holding.differs()) {
-                rejectDays.put(day, holding.surplus());
+                    storage.dataFiles(table.rejectsLocation().resolve(day))));
+            if (files.differs()) {
+                rejectDays.put(day, files.surplus());
             }
         }
         Counts undone = isCutOff ? head.entry().added() : Counts.NONE;
@@ -195,14 +181,8 @@ final class Recovery {
                 rejectDays);
     }
 
-    private PartitionAudit.Holding wanted(PartitionAudit.Holding holding) {
-        Set<Location> unwanted = Set.copyOf(unwanted());
-        return new PartitionAudit.Holding(
-                holding.expected(),
-                holding.found().stream()
-                        .filter(file -> !unwanted.contains(file.location()))
-                        .toList(),
-                holding.plan());
+    private PartitionFiles wanted(PartitionFiles files) {
+        return files.without(unwanted().stream().map(Location::name).collect(toSet()));
     }
 
     private Cursor resumption(Cursor cursor) {
@@ -212,58 +192,6 @@ final class Recovery {
                 .findAny()
                 .map(range -> Cursor.before(range, clock.instant()))
                 .orElse(cursor);
-    }
-
-    /** The job seals these again at its next commit. */
-    private void withdrawLostSeals(Entry.Recover draft) throws IOException {
-        Set<String> directories = new TreeSet<>();
-        for (RecountedPartition restated : draft.partitions()) {
-            LocalDateTime period = restated.period();
-            Tally tally = period == null
-                    ? ledger.state().partitions().get(restated.partition())
-                    : ledger.state().periods().get(period);
-            if (tally == null || !tally.isSealed()) {
-                directories.add(restated.partition());
-                Optional.ofNullable(period)
-                        .flatMap(table.spec().partitioning()::directory)
-                        .ifPresent(directories::add);
-            }
-        }
-        Marker.allOf(table.spec().partitioning(), ledger.state(), tally -> !tally.isSealed())
-                .forEach(marker -> directories.add(marker.directory()));
-        for (String directory : directories) {
-            Location place = table.location().resolve(directory);
-            if (SuccessMarker.read(storage, place).isPresent()) {
-                storage.delete(place.resolve(TableDirectory.SUCCESS));
-            }
-        }
-    }
-
-    /** Registers what the last entry may not have, and sends readers home from detours, which are lost or out of date. */
-    private void restoreRegistration(Metastore metastore, Entry.Recover draft) throws IOException {
-        if (metastore.table(table.name()).isEmpty()) {
-            return;
-        }
-        if (table.spec().commit().register() != TableSpec.Register.ON_SEAL) {
-            Registration.add(
-                    metastore,
-                    table.definition(),
-                    draft.partitions().stream()
-                            .map(RecountedPartition::partition)
-                            .toList());
-        }
-        Registration.add(
-                metastore,
-                table.rejectsDefinition(),
-                storage.partitionsBelow(table.rejectsLocation(), "").keySet());
-        Set<String> partitions = storage.partitionsBelow(table.location(), "").keySet();
-
-        metastore.locations(table.name(), partitions).forEach((partition, location) -> {
-            if (TableDirectory.planOfDetour(location).isPresent()) {
-                metastore.relocate(
-                        table.name(), partition, location, table.location().resolve(partition));
-            }
-        });
     }
 
     private List<String> describe(Entry.Recover draft) {
@@ -285,9 +213,5 @@ final class Recovery {
                                 : ", but those entries added " + Words.number(lost.rows())
                                         + ". Others have added or removed rows, or a compaction or a commit of a SQL job was cut off: look at the table before you rely on it."));
         return lines;
-    }
-
-    private static Location home(Location root, DataFile file) {
-        return root.resolve(file.partition()).resolve(file.name());
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.operations.audit;
 
-import dev.weir.catalog.ledger.Gap;
+import dev.weir.ledger.Gap;
+import dev.weir.ledger.table.Finding;
 import dev.weir.model.Counts;
 import java.util.List;
 

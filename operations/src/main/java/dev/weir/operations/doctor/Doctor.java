@@ -2,11 +2,7 @@ package dev.weir.operations.doctor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.table.ManagedTable;
 import dev.weir.formats.avro.SchemaRegistry;
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.job.Services;
 import dev.weir.ingest.kafka.Gaps;
 import dev.weir.ingest.kafka.KafkaClients;
@@ -14,6 +10,10 @@ import dev.weir.ingest.kafka.Topics;
 import dev.weir.ingest.read.EpochOpener;
 import dev.weir.ingest.read.Sampler;
 import dev.weir.ingest.write.DryRun;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.Neighbours;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Counts;
 import dev.weir.model.Units;
 import dev.weir.model.WeirException;
@@ -60,11 +60,13 @@ public final class Doctor {
                     services.topics().describe(streamed.get(0).topics());
                     return pipeline.kafka() + " answers.";
                 });
-        boolean hasMetastore = services.metastore().isEmpty()
-                || doctor.check("metastore", () -> {
-                    services.metastore().get().table(first.name());
-                    return pipeline.metastore() + " answers.";
-                });
+        boolean hasCatalog = services.catalog()
+                .server()
+                .map(server -> doctor.check(server.getKey(), () -> {
+                    services.catalog().describe(first.name());
+                    return server.getValue() + " answers.";
+                }))
+                .orElse(true);
         Optional.ofNullable(pipeline.registry())
                 .ifPresent(registry -> doctor.check("registry", () -> {
                     new SchemaRegistry(registry).check();
@@ -72,7 +74,7 @@ public final class Doctor {
                 }));
         for (TableSpec table : pipeline.tables()) {
             boolean isFromKafka = hasKafka && !table.isWrittenBySql();
-            Optional<TableState> state = hasMetastore ? doctor.examineTable(table, isFromKafka) : Optional.empty();
+            Optional<TableState> state = hasCatalog ? doctor.examineTable(table, isFromKafka) : Optional.empty();
             if (isFromKafka) {
                 doctor.examineTopics(table, state);
             }
@@ -82,9 +84,9 @@ public final class Doctor {
 
     private Optional<TableState> examineTable(TableSpec table, boolean hasKafka) {
         String name = table.name().toString();
-        Optional<ManagedTable> located;
+        Optional<Table> located;
         try {
-            located = ManagedTable.find(table, services.metastore());
+            located = services.catalog().find(table);
         } catch (WeirException failure) {
             found.add(new Diagnosis(Diagnosis.Level.FAIL, name, failure.getMessage()));
             return Optional.empty();
@@ -99,19 +101,14 @@ public final class Doctor {
         }
         AtomicReference<@Nullable TableState> state = new AtomicReference<>();
         boolean hasStorage = check(name, () -> {
-            Destination destination = services.destination(located.get());
-            Staging.checkPutIfAbsent(destination.storage(), destination.directory());
-            state.set(destination.loadLedger().state());
+            Staging.checkPutIfAbsent(located.get().storage(), located.get().directory());
+            state.set(located.get().loadLedger().state());
             return located.get().location() + " can be listed, written and deleted from, and honours put-if-absent.";
         });
         if (hasStorage && hasKafka) {
             check(name, () -> {
-                ManagedTable.checkApart(List.of(located.get()));
-                new EpochOpener(
-                                services.destination(located.get()),
-                                services.topics(),
-                                Run.startingAt(Instant.now()),
-                                InstantSource.system())
+                Neighbours.checkApart(List.of(located.get()));
+                new EpochOpener(located.get(), services.topics(), Run.startingAt(Instant.now()), InstantSource.system())
                         .check()
                         .forEach(warning -> warn(name, warning));
                 Gaps.pause(table, requireNonNull(state.get()), services.topics())

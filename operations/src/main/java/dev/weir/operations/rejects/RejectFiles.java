@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.weir.formats.Reject;
 import dev.weir.formats.parquet.RejectReader;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Storage;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  *
  * @param since the first day to look at
  */
-public record RejectFiles(Destination destination, LocalDate since) {
+public record RejectFiles(Table table, LocalDate since) {
     interface Visitor {
         /** Returns false to read no further. */
         boolean visit(Reject reject) throws IOException;
@@ -25,7 +25,7 @@ public record RejectFiles(Destination destination, LocalDate since) {
 
     /** The names of the days' partitions, oldest first. */
     List<String> days() throws IOException {
-        return destination.storage().list(destination.table().rejectsLocation()).stream()
+        return table.storage().list(table.rejectsLocation()).stream()
                 .map(Storage.Item::name)
                 .filter(name -> RejectsSchema.day(name)
                         .filter(day -> !day.isBefore(since))
@@ -35,10 +35,7 @@ public record RejectFiles(Destination destination, LocalDate since) {
     }
 
     List<Storage.Item> of(String day) throws IOException {
-        return destination
-                .storage()
-                .dataFiles(destination.table().rejectsLocation().resolve(day))
-                .stream()
+        return table.storage().dataFiles(table.rejectsLocation().resolve(day)).stream()
                 .sorted(comparing(Storage.Item::modified))
                 .toList();
     }
@@ -51,7 +48,7 @@ public record RejectFiles(Destination destination, LocalDate since) {
                 return true;
             });
         } catch (IOException failure) {
-            if (destination.storage().exists(file.location())) {
+            if (table.storage().exists(file.location())) {
                 throw failure;
             }
         }
@@ -59,7 +56,7 @@ public record RejectFiles(Destination destination, LocalDate since) {
 
     /** Returns whether it read to the end. */
     boolean read(Storage.Item file, Visitor visitor) throws IOException {
-        try (RejectReader reader = new RejectReader(destination.storage(), file)) {
+        try (RejectReader reader = new RejectReader(table.storage(), file)) {
             for (Reject reject = reader.next(); reject != null; reject = reader.next()) {
                 if (!visitor.visit(reject)) {
                     return false;

@@ -48,7 +48,7 @@ public record RejectListing(String table, long rejects, List<Kind> reasons) {
             }
         }
         return new RejectListing(
-                files.destination().spec().name().toString(),
+                files.table().name().toString(),
                 kinds.values().stream().mapToLong(Kind::rejects).sum(),
                 kinds.values().stream()
                         .sorted(comparing(Kind::rejects).reversed().thenComparing(Kind::reason))

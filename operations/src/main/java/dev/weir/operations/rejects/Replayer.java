@@ -2,21 +2,21 @@ package dev.weir.operations.rejects;
 
 import static java.util.Comparator.comparing;
 
-import dev.weir.catalog.ledger.DataFile;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.ledger.Layout;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.plan.RejectsExpiry;
-import dev.weir.catalog.table.LostEntries;
-import dev.weir.catalog.table.PartitionAudit;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.LedgerWriter;
 import dev.weir.ingest.write.DryRun;
 import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.RecordWriter;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Layout;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.RejectsExpiry;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.LostEntries;
+import dev.weir.ledger.table.PartitionFiles;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Transaction;
 import dev.weir.model.Counts;
 import dev.weir.model.WeirException;
 import dev.weir.model.schema.RejectsSchema;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 
 /**
  * Ingests the rejects that now decode. One ledger entry replaces some files of rejects by files of rows and of the
@@ -48,20 +47,20 @@ public final class Replayer {
     public record Result(String table, Counts counts) {}
 
     private final RejectFiles rejects;
-    private final Destination destination;
+    private final Table table;
     private final InstantSource clock;
     private final Ledger ledger;
-    private final LedgerWriter ledgerWriter;
+    private final Transaction transaction;
     private final DryRun trial;
     private Counts counts = Counts.NONE;
 
     public Replayer(RejectFiles rejects, InstantSource clock) throws IOException {
         this.rejects = rejects;
-        this.destination = rejects.destination();
+        this.table = rejects.table();
         this.clock = clock;
-        this.ledger = destination.loadLedger();
-        this.ledgerWriter = new LedgerWriter(destination, ledger);
-        this.trial = new DryRun(destination.spec());
+        this.ledger = table.loadLedger();
+        this.transaction = new Transaction(table, ledger);
+        this.trial = new DryRun(table.spec());
     }
 
     public Result preview() throws IOException {
@@ -70,11 +69,11 @@ public final class Replayer {
                 rejects.survey(file, reject -> trial.add(reject.record(), clock.instant()));
             }
         }
-        return new Result(destination.spec().name().toString(), trial.counts());
+        return new Result(table.name().toString(), trial.counts());
     }
 
     public Result replay() throws IOException {
-        new LostEntries(destination.open()).checkBeforeWriting(ledger);
+        new LostEntries(table).checkBeforeWriting(ledger);
         settle();
         for (String day : rejects.days()) {
             List<Storage.Item> group = new ArrayList<>();
@@ -89,23 +88,21 @@ public final class Replayer {
             }
             replay(day, group);
         }
-        return new Result(destination.spec().name().toString(), counts);
+        return new Result(table.name().toString(), counts);
     }
 
     /** A file that came back from a backup may have been replayed before. */
     private List<Storage.Item> vouchedFor(String day) throws IOException {
-        PartitionAudit.Holding holding = new PartitionAudit(destination.open(), ledger).exactRejects(day);
-        if (!holding.surplus().equals(FileSet.NONE)
-                && !RejectsExpiry.read(destination.storage(), destination.directory())
+        PartitionFiles files = table.view(ledger).exactRejects(day);
+        if (files.differs()
+                && !RejectsExpiry.read(table.storage(), table.directory())
                         .before()
                         .isAfter(RejectsSchema.day(day).orElseThrow())) {
-            throw WeirException.data(
-                    "The files in " + destination.table().rejectsLocation().resolve(day)
-                            + " are not those that the ledger has, so a record could be stored twice. Run `weir verify`.");
+            throw WeirException.data("The files in " + table.rejectsLocation().resolve(day)
+                    + " are not those that the ledger has, so a record could be stored twice. Run `weir verify`.");
         }
-        return holding.surplus().equals(FileSet.NONE)
-                ? holding.found().stream()
-                        .filter(file -> FileNames.crc32c(file.name()).isPresent())
+        return !files.differs()
+                ? files.ours().stream()
                         .sorted(comparing(Storage.Item::modified))
                         .toList()
                 : List.of();
@@ -135,7 +132,7 @@ public final class Replayer {
             if (files.isEmpty()) {
                 return;
             }
-            RecordWriter writer = new RecordWriter(destination, epoch, MemoryBudget.ofHeap(1));
+            RecordWriter writer = new RecordWriter(table, epoch, MemoryBudget.ofHeap(1));
             try {
                 if (commit(draft(day, files, writer, epoch), epoch, files)) {
                     return;
@@ -169,7 +166,7 @@ public final class Replayer {
                     file.bytes(),
                     FileNames.crc32c(file.name()).orElseThrow()));
         }
-        WriteResult made = writer.deliver(destination.spec().name().toString(), epoch, List.of());
+        WriteResult made = writer.deliver(table.name().toString(), epoch, List.of());
         Counts became = new Counts(
                 replayed.stream().mapToLong(DataFile::rows).sum(),
                 fates.getOrDefault(RecordWriter.Fate.ROW, 0L),
@@ -180,7 +177,7 @@ public final class Replayer {
 
     /** False if a new epoch may have swept what was staged, or another has replayed one of the files. */
     private boolean commit(Entry.Replay draft, long epoch, List<Storage.Item> files) throws IOException {
-        Optional<Entry.Replay> entry = ledgerWriter.append(state -> epochOf(state) == epoch && isThere(files)
+        Optional<Entry.Replay> entry = transaction.append(state -> epochOf(state) == epoch && isThere(files)
                 ? Optional.of(new Entry.Replay(
                         state.head() + 1,
                         clock.instant(),
@@ -193,11 +190,7 @@ public final class Replayer {
             counts = counts.plus(draft.counts());
             return true;
         }
-        destination
-                .storage()
-                .deleteAll(Stream.concat(draft.files().stream(), draft.rejectFiles().stream())
-                        .map(file -> destination.directory().staged(file.name()))
-                        .toList());
+        table.storage().deleteAll(table.layout().unpublished(draft.files(), draft.rejectFiles()));
         return false;
     }
 
@@ -205,22 +198,22 @@ public final class Replayer {
     private long settle() throws IOException {
         // Checked first too, as an entry is finished by the pipeline file's partitions.
         epochOf(ledger.state());
-        return epochOf(ledgerWriter.settle());
+        return epochOf(transaction.settle());
     }
 
     private long epochOf(TableState state) {
         Entry.Open opening = state.opening()
                 .orElseThrow(() -> WeirException.data(
-                        "Table " + destination.spec().name() + " has no ledger, so it has no rejects to replay."));
-        if (!opening.layout().equals(Layout.of(destination.spec()))) {
+                        "Table " + table.name() + " has no ledger, so it has no rejects to replay."));
+        if (!opening.layout().equals(Layout.of(table.spec()))) {
             throw WeirException.usage(
-                    "The columns or partitions of table " + destination.spec().name()
+                    "The columns or partitions of table " + table.name()
                             + " in the pipeline file are not those that the job last started with. Start `weir ingest` with this file first.");
         }
         return opening.number();
     }
 
     private boolean isThere(List<Storage.Item> files) throws IOException {
-        return destination.storage().dataFiles(files.get(0).location().parent()).containsAll(files);
+        return table.storage().dataFiles(files.get(0).location().parent()).containsAll(files);
     }
 }

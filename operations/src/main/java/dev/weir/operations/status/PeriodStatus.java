@@ -1,6 +1,6 @@
 package dev.weir.operations.status;
 
-import dev.weir.catalog.ledger.Seal;
+import dev.weir.ledger.Seal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;

@@ -4,19 +4,17 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.ledger.Cursor;
-import dev.weir.catalog.ledger.Entry;
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.ledger.Tally;
-import dev.weir.catalog.plan.Plans;
-import dev.weir.catalog.plan.Survey;
-import dev.weir.catalog.table.LostEntries;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.catalog.table.OpenTable;
-import dev.weir.catalog.table.UnfinishedEntry;
 import dev.weir.ingest.kafka.Gaps;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Cursor;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.replace.Survey;
+import dev.weir.ledger.table.LostEntries;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.UnfinishedEntry;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TableSpec;
@@ -40,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's ledger, and Kafka's ends, as they were last read. It is not safe for several threads. */
 public final class StatusReader {
-    private final OpenTable open;
-    private final ManagedTable table;
+
+    private final Table table;
     private final TableSpec spec;
     private final Storage storage;
     private final InstantSource clock;
@@ -51,13 +49,12 @@ public final class StatusReader {
     private @Nullable String kafkaTrouble;
 
     /** Reads the ledger only. */
-    public StatusReader(OpenTable open, InstantSource clock) throws IOException {
-        this.open = open;
-        this.table = open.table();
+    public StatusReader(Table table, InstantSource clock) throws IOException {
+        this.table = table;
         this.spec = table.spec();
-        this.storage = open.storage();
+        this.storage = table.storage();
         this.clock = clock;
-        this.ledger = open.loadLedger();
+        this.ledger = table.loadLedger();
     }
 
     public TableState state() {
@@ -68,13 +65,13 @@ public final class StatusReader {
     public StatusReader catchUp() throws IOException {
         if (state().head() == 0) {
             if (ledger.catchUp()) {
-                open.check(ledger);
+                table.check(ledger);
             }
         } else if (ledger.isStillStored()) {
             ledger.catchUp();
-            new LostEntries(open).check(ledger);
+            new LostEntries(table).check(ledger);
         } else {
-            ledger = open.loadLedger();
+            ledger = table.loadLedger();
         }
         return this;
     }
@@ -100,8 +97,12 @@ public final class StatusReader {
         return this;
     }
 
-    /** Goes without Kafka, which is known not to answer. */
-    public StatusReader without(String trouble) {
+    /** @param trouble why Kafka is known not to answer, if so, which spares the wait */
+    public StatusReader ask(Topics kafka, Optional<WeirException> trouble) {
+        return trouble.map(known -> without(known.getMessage())).orElseGet(() -> ask(kafka));
+    }
+
+    private StatusReader without(String trouble) {
         kafkaTrouble = trouble;
         return this;
     }
@@ -109,13 +110,7 @@ public final class StatusReader {
     public TableStatus status() throws IOException {
         TableState state = state();
         Survey survey = Survey.read(storage, table.directory());
-        Plans plans = new Plans(storage, table.directory());
-        List<Instant> compactions = new ArrayList<>();
-        for (Plans.Marker marker : plans.markers()) {
-            plans.latest(marker.partition())
-                    .filter(plan -> !plan.phase().isOver())
-                    .ifPresent(plan -> compactions.add(plan.terms().claimedAt()));
-        }
+        List<Instant> compactions = table.view(ledger).openReplacements();
         List<PeriodStatus> openPeriods = new ArrayList<>();
         for (LocalDateTime period : state.openPeriods()) {
             openPeriods.add(period(period));
@@ -123,7 +118,7 @@ public final class StatusReader {
         Optional<Cursor> slowest = state.cursors().values().stream()
                 .filter(cursor -> spec.topics().includes(cursor.position().topic()) && cursor.progress() != null)
                 .min(comparing(cursor -> requireNonNull(cursor.progress())));
-        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
+        UnfinishedEntry last = new UnfinishedEntry(table, ledger);
         return new TableStatus(
                 table.name().toString(),
                 table.location(),
@@ -211,7 +206,12 @@ public final class StatusReader {
         Optional<String> waitsFor = tally.filter(Tally::isSealed).isEmpty()
                 ? Optional.of(waitsFor(end, tally.isPresent()))
                 : unpublished(tally.get());
-        Optional<String> damage = waitsFor.isPresent() ? Optional.empty() : new SealCheck(open, ledger).damage(period);
+        Optional<String> damage = waitsFor.isPresent()
+                ? Optional.empty()
+                : table.view(ledger)
+                        .damage(period)
+                        .map(what ->
+                                "it was sealed, but " + what + ". Restore that or, if it is meant, run `weir accept`");
         // Late rows that come just now look like damage.
         if (damage.isPresent()
                 && ledger.catchUp()
@@ -233,7 +233,7 @@ public final class StatusReader {
 
     /** What a sealed period waits for while the entry that last changed it is unfinished. */
     private Optional<String> unpublished(Tally tally) throws IOException {
-        UnfinishedEntry last = new UnfinishedEntry(open, ledger);
+        UnfinishedEntry last = new UnfinishedEntry(table, ledger);
         return tally.entry() < state().head()
                 ? Optional.empty()
                 : last.describe()

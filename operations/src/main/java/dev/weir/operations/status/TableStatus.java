@@ -1,6 +1,6 @@
 package dev.weir.operations.status;
 
-import dev.weir.catalog.ledger.Position;
+import dev.weir.ledger.Position;
 import dev.weir.model.Counts;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.Location;

@@ -2,11 +2,12 @@ package dev.weir.sql.connector;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.catalog.Catalog;
 import dev.weir.ingest.insert.CommitterState;
 import dev.weir.ingest.insert.InsertCommitter;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.table.EndOfRun;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.WeirException;
 import dev.weir.storage.Json;
 import java.io.IOException;
@@ -47,7 +48,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
     private final Sink sink;
     private final long epoch;
     private final Input input;
-    private transient Sink.@Nullable Connection connection;
+    private transient @Nullable Catalog catalog;
     private transient @Nullable InsertCommitter committer;
     private transient @Nullable ListState<byte[]> state;
     private transient long watermark;
@@ -66,10 +67,10 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
         Optional<byte[]> restored =
                 StreamSupport.stream(state.get().spliterator(), false).findAny();
         watermark = Long.MIN_VALUE;
-        connection = sink.connect();
-        Destination destination = connection.destination();
+        catalog = sink.connect();
+        Table table = sink.table(catalog);
         attempt(() -> committer = new InsertCommitter(
-                destination,
+                table,
                 sink.run(),
                 epoch,
                 sink.terms(getUserCodeClassloader()),
@@ -113,7 +114,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
 
     @Override
     public void close() throws Exception {
-        Optional.ofNullable(connection).ifPresent(Sink.Connection::close);
+        Optional.ofNullable(catalog).ifPresent(Catalog::close);
         super.close();
     }
 

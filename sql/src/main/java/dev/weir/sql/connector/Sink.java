@@ -1,11 +1,10 @@
 package dev.weir.sql.connector;
 
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.catalog.Catalog;
 import dev.weir.ingest.expression.FlinkTypes;
 import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.partition.PartitionKey;
 import dev.weir.model.partition.Partitioning;
@@ -15,11 +14,9 @@ import dev.weir.model.schema.Column;
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.model.schema.TableName;
-import dev.weir.storage.Stores;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.table.FileSystemConnectorOptions;
 import org.apache.flink.table.types.logical.RowType;
@@ -73,23 +70,11 @@ record Sink(
     }
 
     /** Connects on first use. */
-    Connection connect() {
-        Access reach = access.access();
-        Stores stores = new Stores(reach);
-        ManagedTable table = ManagedTable.at(spec(), location);
-        return new Connection(
-                new Destination(
-                        table,
-                        stores.of(table.directory()),
-                        Optional.ofNullable(metastore).map(uris -> Metastore.at(uris, reach))),
-                stores);
+    Catalog connect() {
+        return new Catalog(metastore, access.access());
     }
 
-    record Connection(Destination destination, Stores stores) implements AutoCloseable {
-        @Override
-        public void close() {
-            stores.close();
-            destination.metastore().ifPresent(Metastore::close);
-        }
+    Table table(Catalog catalog) {
+        return catalog.open(spec(), location);
     }
 }

@@ -1,7 +1,7 @@
 package dev.weir.sql.connector;
 
-import dev.weir.catalog.ledger.Seal;
 import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.ledger.Seal;
 import dev.weir.model.WeirException;
 import dev.weir.model.partition.PartitionNames;
 import java.time.Duration;

@@ -2,16 +2,17 @@ package dev.weir.sql.connector;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.metastore.HiveTable;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.ingest.commit.Takeover;
+import dev.weir.catalog.Catalog;
 import dev.weir.ingest.insert.InsertCommitter;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Table;
+import dev.weir.ledger.table.Takeover;
 import dev.weir.model.Location;
 import dev.weir.model.Units;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.Access;
+import dev.weir.model.pipeline.ExistingTable;
 import dev.weir.model.pipeline.PipelineFile;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.model.schema.TableName;
@@ -60,11 +61,10 @@ public final class WeirFactory implements DynamicTableSinkFactory {
         try {
             Sink sink = describe(context);
             sink.terms(context.getClassLoader());
-            try (Sink.Connection connection = sink.connect()) {
-                Ledger ledger = new Takeover(connection.destination(), sink.run(), InstantSource.system()).ledger();
-                Staging.checkPutIfAbsent(
-                        connection.destination().storage(),
-                        connection.destination().directory());
+            try (Catalog catalog = sink.connect()) {
+                Table table = sink.table(catalog);
+                Ledger ledger = new Takeover(table, sink.run(), InstantSource.system()).ledger();
+                Staging.checkPutIfAbsent(table.storage(), table.directory());
                 return new WeirSink(sink, InsertCommitter.writersEpoch(ledger));
             }
         } catch (IllegalArgumentException | DateTimeException refusal) {
@@ -92,25 +92,16 @@ public final class WeirFactory implements DynamicTableSinkFactory {
         Optional<Location> path =
                 options.getOptional(FileSystemConnectorOptions.PATH).map(Location::parse);
         Optional<String> uris = metastoreOf(context, options, pipeline);
-        Optional<HiveTable> existing = Optional.empty();
+        Optional<ExistingTable> existing;
         Location location;
-        if (uris.isPresent()) {
-            try (Metastore metastore = Metastore.at(uris.get(), access.access())) {
-                existing = existing(metastore, name);
-                location = path.isPresent()
-                        ? path.get()
-                        : existing.map(HiveTable::location).orElseGet(() -> metastore
-                                .ensureDatabase(name.database())
-                                .resolve(name.table()));
-            }
-        } else {
-            location = path.orElseThrow();
+        try (Catalog catalog = new Catalog(uris.orElse(null), access.access())) {
+            existing = existing(catalog, name);
+            location = path.orElseGet(() -> catalog.placeOf(name));
         }
         SinkOptions.check(
-                table.getOptions(),
-                existing.map(found -> found.properties().keySet()).orElse(Set.of()));
+                table.getOptions(), existing.map(ExistingTable::propertyNames).orElse(Set.of()));
         FileFormat format = SinkOptions.format(options.getOptional(SinkOptions.FORMAT)
-                .orElse(existing.map(HiveTable::storedAs).orElse("parquet")));
+                .orElse(existing.map(ExistingTable::storedAs).orElse("parquet")));
         String zone = options.getOptional(SinkOptions.TIME_ZONE)
                 .orElse(context.getConfiguration()
                         .get(TableConfigOptions.LOCAL_TIME_ZONE)
@@ -151,9 +142,9 @@ public final class WeirFactory implements DynamicTableSinkFactory {
                         "it needs a metastore. Use --pipeline, a Hive catalog or the option 'metastore'")));
     }
 
-    private static Optional<HiveTable> existing(Metastore metastore, TableName name) {
-        Optional<HiveTable> existing = metastore.table(name);
-        if (existing.filter(found -> found.properties().containsKey("flink.connector"))
+    private static Optional<ExistingTable> existing(Catalog catalog, TableName name) {
+        Optional<ExistingTable> existing = catalog.describe(name);
+        if (existing.filter(found -> found.propertyNames().contains("flink.connector"))
                 .isPresent()) {
             throw new IllegalArgumentException(
                     "a table of Flink's own has taken the name " + name

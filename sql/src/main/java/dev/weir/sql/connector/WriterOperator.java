@@ -2,14 +2,15 @@ package dev.weir.sql.connector;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.catalog.Catalog;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.commit.Destination;
 import dev.weir.ingest.expression.Appender;
 import dev.weir.ingest.expression.RowAppender;
 import dev.weir.ingest.write.InsertWriter;
 import dev.weir.ingest.write.SharedHeap;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.pipeline.Field;
 import dev.weir.storage.Json;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
 
     private final Sink sink;
     private final long epoch;
-    private transient Sink.@Nullable Connection connection;
+    private transient @Nullable Catalog catalog;
     private transient @Nullable SharedHeap heap;
     private transient @Nullable InsertWriter writer;
     private transient @Nullable Appender appender;
@@ -49,16 +50,16 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
 
     @Override
     public void open() throws IOException {
-        connection = sink.connect();
-        Destination destination = connection.destination();
+        catalog = sink.connect();
+        Table table = sink.table(catalog);
         int slots = getRuntimeContext()
                 .getTaskManagerRuntimeInfo()
                 .getConfiguration()
                 .get(TaskManagerOptions.NUM_TASK_SLOTS);
         heap = new SharedHeap(slots);
-        writer = new InsertWriter(destination, epoch, heap.budget());
+        writer = new InsertWriter(table, epoch, heap.budget());
         appender = new RowAppender(
-                Field.columns(destination.spec().batchFields()), sink.row(), new Scalars(sink.zone(), sink.format()));
+                Field.columns(table.spec().batchFields()), sink.row(), new Scalars(sink.zone(), sink.format()));
         scheduleRoll(System.currentTimeMillis());
     }
 
@@ -100,7 +101,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     public void close() throws Exception {
         Optional.ofNullable(heap).ifPresent(SharedHeap::close);
         Optional.ofNullable(writer).ifPresent(InsertWriter::discard);
-        Optional.ofNullable(connection).ifPresent(Sink.Connection::close);
+        Optional.ofNullable(catalog).ifPresent(Catalog::close);
         super.close();
     }
 

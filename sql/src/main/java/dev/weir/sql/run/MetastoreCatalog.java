@@ -2,7 +2,7 @@ package dev.weir.sql.run;
 
 import static org.apache.flink.connectors.hive.HiveOptions.TABLE_EXEC_HIVE_FALLBACK_MAPRED_READER;
 
-import dev.weir.catalog.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.HiveTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +20,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.Table;
+import software.amazon.awssdk.core.interceptor.Context;
 
 /**
  * Flink's Hive catalog, which here chooses the reader of each Parquet table unless the script does.

@@ -3,8 +3,8 @@ package dev.weir.sql.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.Seal;
 import dev.weir.ingest.insert.CommitPolicy;
+import dev.weir.ledger.Seal;
 import dev.weir.model.partition.PartitionNames;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.catalog.metastore.Metastore;
+import dev.weir.catalog.hive.metastore.Metastore;
 import dev.weir.model.Location;
 import dev.weir.model.pipeline.Access;
 import dev.weir.model.schema.TableName;

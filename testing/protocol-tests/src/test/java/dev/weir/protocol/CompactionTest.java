@@ -5,11 +5,12 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.plan.Plans;
-import dev.weir.compaction.Limits;
-import dev.weir.compaction.Outcome;
-import dev.weir.compaction.Target;
+import dev.weir.catalog.hive.HiveFormat;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.storage.Storage;
 import dev.weir.storage.TableDirectory;
@@ -108,16 +109,11 @@ class CompactionTest {
     @Test
     void withoutTheDetourSuchQueriesGoWrong() throws IOException {
         World world = sealedHour();
-        Target target = world.target(Faults.beforeEachCall(new Readers(world)::step));
+        Table target = world.table(Faults.beforeEachCall(new Readers(world)::step));
         world.pass(GRACE);
 
-        assertThatThrownBy(() -> world.compactor(new Target(
-                                target.name(),
-                                target.directory(),
-                                target.storage(),
-                                Optional.empty(),
-                                target.settings(),
-                                target.managed()))
+        assertThatThrownBy(() -> world.compactor(new Table(
+                                target.spec(), target.location(), target.storage(), new HiveFormat(Optional.empty())))
                         .run(Limits.NONE))
                 .isInstanceOf(AssertionError.class);
     }

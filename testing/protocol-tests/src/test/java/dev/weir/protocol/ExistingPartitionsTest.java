@@ -3,7 +3,7 @@ package dev.weir.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.HiveTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ class ExistingPartitionsTest {
     })
     void aValueThatWeirWouldSpellOtherwiseIsRefused(String type, String theirs, String ours) throws IOException {
         World world = partitionedBy(type);
-        world.metastore.create(world.table.definition());
+        world.metastore.create(HiveTable.of(world.table));
         add(world, "kind=" + theirs);
         assertThatThrownBy(world::startJob)
                 .hasMessageContainingAll("such as kind=" + theirs, "as " + ours + ". Rename");
@@ -66,7 +66,7 @@ class ExistingPartitionsTest {
     @Test
     void keysWithoutSparksCapitalsAreRefused() {
         World world = partitionedBy("STRING");
-        world.metastore.create(world.table.definition());
+        world.metastore.create(HiveTable.of(world.table));
         world.metastore.setProperties(world.table.name(), OF_SPARK);
 
         assertThatThrownBy(world::startJob).hasMessageContaining("spell its partition keys as Kind. Write them so");

@@ -3,8 +3,8 @@ package dev.weir.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
-import dev.weir.catalog.ledger.Position;
 import dev.weir.ingest.kafka.Topics;
+import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.WeirException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.weir.protocol;
 
-import dev.weir.catalog.metastore.HiveTable;
-import dev.weir.catalog.metastore.Metastore;
+import dev.weir.catalog.hive.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.Metastore;
 import dev.weir.model.Location;
 import dev.weir.model.schema.TableName;
 import java.util.Collection;

@@ -24,7 +24,7 @@ class FilledColumnsTest {
         world.kafka.send(0, "{\"id\":1,\"note\":null}");
         world.kafka.send(0, "{\"kind\":\"a\",\"n\":1}");
         world.kafka.send(0, "{\"note\":\"only in a reject\",\"id\":\"x\"}");
-        RecordWriter writer = new RecordWriter(world.destination(Faults.none()), 1, new MemoryBudget(64 << 20));
+        RecordWriter writer = new RecordWriter(world.table(Faults.none()), 1, new MemoryBudget(64 << 20));
 
         for (var record : world.kafka.read(0, 0)) {
             writer.write(record, world.millis(), LocalDate.EPOCH);

@@ -32,7 +32,7 @@ class GuardTest {
         assertThatThrownBy(job::advance).hasMessageContaining("must pause");
         assertThat(world.state().totals().records()).isEqualTo(600);
         assertThat(world.staged()).isEmpty();
-        assertThatThrownBy(() -> new EpochOpener(world.destination(Faults.none()), world.kafka, job.run, world).open())
+        assertThatThrownBy(() -> new EpochOpener(world.table(Faults.none()), world.kafka, job.run, world).open())
                 .hasMessageContaining("most often for this reason: no event time");
     }
 
@@ -42,7 +42,7 @@ class GuardTest {
         sendWrong(world, 1000);
         assertThatThrownBy(world.startJob()::advance).hasMessageContaining("must pause");
         ExecutorService threads = Executors.newSingleThreadExecutor();
-        new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null);
+        new Acceptance(world.table(Faults.none()), world.kafka, threads, world).record(null);
         threads.shutdown();
 
         Job job = world.startJob().advance();

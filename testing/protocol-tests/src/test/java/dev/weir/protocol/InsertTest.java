@@ -4,21 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.catalog.ledger.Run;
-import dev.weir.catalog.ledger.Seal;
-import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.hive.SuccessMarker;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.EndOfRun;
 import dev.weir.ingest.insert.CommitPolicy;
 import dev.weir.ingest.insert.CommitterState;
 import dev.weir.ingest.insert.InsertCommitter;
 import dev.weir.ingest.write.InsertWriter;
 import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.WriteResult;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.Seal;
+import dev.weir.ledger.table.EndOfRun;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Parallel;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.TableSpec;
@@ -184,17 +183,15 @@ class InsertTest {
     private World world(String name) {
         World world = new World(directory.resolve(name), 1, "partition-by: [kind]");
         TableSpec like = world.table.spec();
-        world.table = ManagedTable.at(
-                TableSpec.ofSql(
-                        like.name(),
-                        like.location(),
-                        like.storedAs(),
-                        like.compression(),
-                        Field.columns(like.fields()),
-                        like.partitioning(),
-                        like.timeZone(),
-                        1 << 20),
-                like.location());
+        world.use(TableSpec.ofSql(
+                like.name(),
+                like.location(),
+                like.storedAs(),
+                like.compression(),
+                Field.columns(like.fields()),
+                like.partitioning(),
+                like.timeZone(),
+                1 << 20));
         return world;
     }
 
@@ -213,14 +210,14 @@ class InsertTest {
         Attempt(World world, Faults faults, CommitterState restored, Long continueAfter) throws IOException {
             this.world = world;
             world.pass(Duration.ofMillis(1));
-            Destination destination = world.destination(faults);
+            Table destination = world.table(faults);
             long epoch = InsertCommitter.writersEpoch(destination.loadLedger());
             writer = new InsertWriter(destination, epoch, new MemoryBudget(64 << 20));
             Run run = Run.startingAt(world.instant());
             CommitPolicy terms = new CommitPolicy(
                     (partition, age, watermark) -> Optional.of(Seal.By.PROCESS_TIME), true, continueAfter);
-            committers = others -> new InsertCommitter(
-                    world.destination(others), run, epoch, terms, Optional.ofNullable(restored), world);
+            committers = others ->
+                    new InsertCommitter(world.table(others), run, epoch, terms, Optional.ofNullable(restored), world);
             committer = committers.on(faults);
         }
 

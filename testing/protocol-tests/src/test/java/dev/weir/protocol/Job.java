@@ -1,14 +1,13 @@
 package dev.weir.protocol;
 
-import dev.weir.catalog.ledger.Run;
 import dev.weir.ingest.commit.Committer;
-import dev.weir.ingest.commit.Destination;
-import dev.weir.ingest.commit.KafkaView;
 import dev.weir.ingest.read.EpochOpener;
 import dev.weir.ingest.read.Instruction;
 import dev.weir.ingest.read.ReadEvent;
 import dev.weir.ingest.write.MemoryBudget;
 import dev.weir.ingest.write.Writers;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.KafkaPartition;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,7 +26,7 @@ final class Job {
 
     final Run run;
 
-    Job(World world, Destination destination) throws IOException {
+    Job(World world, Table destination) throws IOException {
         run = Run.startingAt(world.instant());
         EpochOpener.Epoch epoch = new EpochOpener(destination, world.kafka, run, world).open();
         this.world = world;
@@ -57,7 +56,7 @@ final class Job {
 
     Job commit() throws IOException {
         writers.deliverAll().forEach(committer::accept);
-        committer.commit(KafkaView.take(world.kafka, List.of(committer.spec().topics()), world));
+        committer.commit(world.kafka.view(List.of(committer.spec().topics()), world));
         return this;
     }
 }

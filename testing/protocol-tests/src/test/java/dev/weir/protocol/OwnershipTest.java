@@ -5,7 +5,7 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.compaction.Target;
+import dev.weir.catalog.hive.metastore.HiveTable;
 import dev.weir.model.schema.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,16 +47,10 @@ class OwnershipTest {
     void anotherNameInTheMetastoreForThatLocationIsNotCompacted() throws IOException {
         World world = written();
         world.edit("name: web.events", "name: web.alias");
-        world.metastore.create(world.table.definition());
-        Target alias = world.target(Faults.none());
+        world.metastore.create(HiveTable.of(world.table));
 
-        assertThatThrownBy(() -> world.compactor(new Target(
-                        alias.name(),
-                        alias.directory(),
-                        alias.storage(),
-                        alias.metastore(),
-                        alias.settings(),
-                        Optional.empty())))
+        assertThatThrownBy(
+                        () -> world.compactor(world.othersTable(world.table.location(), Optional.of(world.metastore))))
                 .hasMessageContaining("holds table web.events");
     }
 

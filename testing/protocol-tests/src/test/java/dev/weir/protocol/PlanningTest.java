@@ -5,17 +5,15 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.ledger.FileSet;
-import dev.weir.catalog.plan.Plan;
-import dev.weir.compaction.Limits;
-import dev.weir.compaction.Outcome;
 import dev.weir.compaction.TableReport;
-import dev.weir.compaction.Target;
 import dev.weir.compaction.select.Groups;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
-import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.FileNames;
-import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +59,7 @@ class PlanningTest {
                 .containsExactly(hour(10));
         assertThat(planned(new Limits(List.of("hr=0*", "dt=2026-01-31/hr=11"), Long.MAX_VALUE, Instant.MAX, null)))
                 .containsExactly(hour(9), hour(11));
-        assertThat(world.compactor(world.target(Faults.none()))
+        assertThat(world.compactor(world.table(Faults.none()))
                         .run(new Limits(List.of(), Long.MAX_VALUE, world.instant(), null))
                         .partitions())
                 .isEmpty();
@@ -105,7 +103,7 @@ class PlanningTest {
         world.pass(Duration.ofHours(1));
         world.compact(Faults.none());
 
-        assertThat(world.compactor(world.target(Faults.none()))
+        assertThat(world.compactor(world.table(Faults.none()))
                         .run(new Limits(List.of("hr=09"), Long.MAX_VALUE, Instant.MAX, Duration.ZERO))
                         .partitions())
                 .extracting(Outcome::state)
@@ -124,21 +122,15 @@ class PlanningTest {
         for (String file : List.of(log, "lake/t/p=1/a", "lake/t/data/a")) {
             world.storage().put(top.resolve(file), new byte[1]);
         }
-        Target target = new Target(
-                world.table.name(),
-                new TableDirectory(top.resolve(path)),
-                world.storage(),
-                Optional.empty(),
-                TableSpec.Compaction.DEFAULT,
-                Optional.empty());
+        Table target = world.othersTable(top.resolve(path), Optional.empty());
 
         assertThatThrownBy(() -> world.compactor(target)).hasMessageContaining("Weir cannot compact");
     }
 
     @Test
     void aLargePartitionIsMergedInEvenGroups() {
-        List<Plan.Input> inputs = IntStream.range(0, 100)
-                .mapToObj(i -> new Plan.Input("file-" + i, 10, Instant.ofEpochSecond(i)))
+        List<InputFile> inputs = IntStream.range(0, 100)
+                .mapToObj(i -> new InputFile("file-" + i, 10, Instant.ofEpochSecond(i)))
                 .toList();
 
         assertThat(Groups.of(inputs, 300)).extracting(List::size).containsExactly(25, 25, 25, 25);
@@ -181,7 +173,7 @@ class PlanningTest {
     }
 
     private List<String> planned(Limits limits) throws IOException {
-        return world.compactor(world.target(Faults.none())).dryRun(limits).partitions().stream()
+        return world.compactor(world.table(Faults.none())).dryRun(limits).partitions().stream()
                 .map(Outcome::partition)
                 .toList();
     }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.catalog.ledger.TableState;
+import dev.weir.ledger.TableState;
 import dev.weir.model.Counts;
 import dev.weir.operations.rejects.RejectFiles;
 import dev.weir.operations.rejects.RejectListing;
@@ -140,7 +140,7 @@ class ReleasedLedgerTest {
     }
 
     private RejectFiles rejects() throws IOException {
-        return new RejectFiles(world.destination(Faults.none()), LocalDate.MIN);
+        return new RejectFiles(world.table(Faults.none()), LocalDate.MIN);
     }
 
     private void send(int partition, long id, String time) {

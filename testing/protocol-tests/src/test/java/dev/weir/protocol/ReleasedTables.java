@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.catalog.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.HiveTable;
 import dev.weir.model.Location;
 import dev.weir.storage.Json;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.ledger.table.EndOfRun;
 import dev.weir.operations.rejects.RejectFiles;
 import dev.weir.operations.rejects.RejectListing;
 import dev.weir.operations.rejects.Replayer;
@@ -158,13 +158,13 @@ class ReplayTest {
     }
 
     private static void replay(World world, Faults faults) throws IOException {
-        new Replayer(new RejectFiles(world.destination(faults), LocalDate.MIN), world).replay();
+        new Replayer(new RejectFiles(world.table(faults), LocalDate.MIN), world).replay();
     }
 
     private static void assertReplayed(World world, int call) throws IOException {
         assertThat(world.query()).as("call %d", call).isEqualTo(world.sentIds());
         assertThat(world.state().totals().rejects()).isOne();
-        assertThat(RejectListing.of(new RejectFiles(world.destination(Faults.none()), LocalDate.MIN), "", 0)
+        assertThat(RejectListing.of(new RejectFiles(world.table(Faults.none()), LocalDate.MIN), "", 0)
                         .rejects())
                 .isOne();
         assertThat(world.success(hour(10)).orElseThrow().rows())

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.ingest.commit.EndOfRun;
+import dev.weir.ledger.table.EndOfRun;
 import dev.weir.model.Counts;
 import java.io.IOException;
 import java.nio.file.Files;

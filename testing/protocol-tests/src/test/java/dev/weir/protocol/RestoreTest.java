@@ -267,7 +267,7 @@ class RestoreTest {
     }
 
     private static void replay(World world, Faults faults) throws IOException {
-        new Replayer(new RejectFiles(world.destination(faults), LocalDate.MIN), world).replay();
+        new Replayer(new RejectFiles(world.table(faults), LocalDate.MIN), world).replay();
     }
 
     private static void assertGoesOn(World world, String story) throws IOException {

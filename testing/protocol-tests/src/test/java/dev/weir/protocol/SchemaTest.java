@@ -5,6 +5,7 @@ import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.catalog.hive.metastore.HiveTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,7 +89,7 @@ class SchemaTest {
     @Test
     void aTransactionalTableIsRefusedBeforeAnyWrite() {
         World world = new World(directory, 1);
-        world.metastore.create(world.table.definition());
+        world.metastore.create(HiveTable.of(world.table));
         world.metastore.setProperties(world.table.name(), Map.of("transactional", "true"));
 
         assertThatThrownBy(world::startJob).hasMessageContaining("it is transactional");

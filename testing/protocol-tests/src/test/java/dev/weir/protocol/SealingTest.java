@@ -4,8 +4,8 @@ import static dev.weir.protocol.World.HOURLY;
 import static dev.weir.protocol.World.hour;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.catalog.ledger.Seal;
-import dev.weir.catalog.ledger.SuccessMarker;
+import dev.weir.catalog.hive.SuccessMarker;
+import dev.weir.ledger.Seal;
 import dev.weir.model.Counts;
 import java.io.IOException;
 import java.nio.file.Path;

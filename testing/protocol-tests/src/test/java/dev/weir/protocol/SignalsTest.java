@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.weir.catalog.ledger.Run;
 import dev.weir.ingest.read.EpochOpener;
+import dev.weir.ledger.Run;
 import dev.weir.operations.rejects.RejectFiles;
 import dev.weir.operations.rejects.Replayer;
 import dev.weir.operations.status.PeriodStatus;
@@ -153,7 +153,7 @@ class SignalsTest {
         sealTen(HOURLY + "\noldest: 2026-01-31 10:15");
         world.edit("oldest: 2026-01-31 10:15", "");
 
-        new Replayer(new RejectFiles(world.destination(Faults.none()), LocalDate.MIN), world).replay();
+        new Replayer(new RejectFiles(world.table(Faults.none()), LocalDate.MIN), world).replay();
 
         TableStatus status = world.standing().status();
         assertThat(status.totals().rejects()).isZero();
@@ -191,8 +191,7 @@ class SignalsTest {
     }
 
     private List<String> warnings() throws IOException {
-        return new EpochOpener(world.destination(Faults.none()), world.kafka, Run.startingAt(world.instant()), world)
-                .check();
+        return new EpochOpener(world.table(Faults.none()), world.kafka, Run.startingAt(world.instant()), world).check();
     }
 
     private void sealTen(String keys) throws IOException {

@@ -93,7 +93,7 @@ class VerifyTest {
         world.metastore.dropPartition(world.table.name(), hour(10));
         assertThat(world.findings(Faults.none())).hasSize(3);
 
-        new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null);
+        new Acceptance(world.table(Faults.none()), world.kafka, threads, world).record(null);
         world.pass(Duration.ofMinutes(6));
         assertThat(world.findings(Faults.none())).isEmpty();
         assertThat(world.marked()).isEmpty();
@@ -110,16 +110,14 @@ class VerifyTest {
         Job job = world.startJob();
         lateRow(world, job);
         Files.write(Path.of(world.files(hour(10)).get(0).location().path()), new byte[9]);
-        Acceptance.Result cutOff =
-                new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null);
+        Acceptance.Result cutOff = new Acceptance(world.table(Faults.none()), world.kafka, threads, world).record(null);
         assertThat(cutOff.entry()).isNull();
         assertThat(cutOff.refused()).anyMatch(message -> message.contains("is damaged"));
 
         lateRow(world, job);
         Files.delete(world.path("_weir/ledger/000000000/000000000003.json"));
         Files.delete(world.path("_WEIR_HEAD"));
-        assertThatThrownBy(() ->
-                        new Acceptance(world.destination(Faults.none()), world.kafka, threads, world).record(null))
+        assertThatThrownBy(() -> new Acceptance(world.table(Faults.none()), world.kafka, threads, world).record(null))
                 .hasMessageContaining("is older than its files");
     }
 
@@ -131,7 +129,7 @@ class VerifyTest {
         Faults.dying(() -> world.startJob(Faults.crashBefore("_SUCCESS")).advance());
         world.pass(Duration.ofHours(1));
 
-        assertThat(new Acceptance(world.destination(Faults.none()), world.kafka, threads, world)
+        assertThat(new Acceptance(world.table(Faults.none()), world.kafka, threads, world)
                         .record(null)
                         .accepted())
                 .isEmpty();

@@ -2,27 +2,29 @@ package dev.weir.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.catalog.ledger.Ledger;
-import dev.weir.catalog.ledger.SuccessMarker;
-import dev.weir.catalog.ledger.TableState;
-import dev.weir.catalog.metastore.Metastore;
-import dev.weir.catalog.table.ManagedTable;
+import dev.weir.catalog.hive.HiveFormat;
+import dev.weir.catalog.hive.SuccessMarker;
+import dev.weir.catalog.hive.metastore.Metastore;
 import dev.weir.compaction.Compactor;
-import dev.weir.compaction.Limits;
 import dev.weir.compaction.TableReport;
-import dev.weir.compaction.Target;
 import dev.weir.compaction.merge.GroupMerge;
-import dev.weir.ingest.commit.Destination;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.table.Finding;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
 import dev.weir.model.Time;
 import dev.weir.model.pipeline.Access;
 import dev.weir.model.pipeline.PipelineFile;
+import dev.weir.model.pipeline.TableSpec;
 import dev.weir.operations.audit.Acceptance;
-import dev.weir.operations.audit.Finding;
 import dev.weir.operations.audit.Verifier;
 import dev.weir.operations.status.StatusReader;
 import dev.weir.storage.Json;
 import dev.weir.storage.Storage;
 import dev.weir.storage.Stores;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +46,7 @@ final class World implements Time {
 
     final FakeKafka kafka = new FakeKafka(this);
     final FakeMetastore metastore = new FakeMetastore();
-    ManagedTable table;
+    Table table;
     private final Path directory;
     private String text;
     private final List<Long> sent = new ArrayList<>();
@@ -72,12 +74,19 @@ final class World implements Time {
     /** Changes the pipeline file, for what is started from now on. */
     void edit(String old, String replacement) {
         text = text.replace(old, replacement);
-        table = ManagedTable.locate(
-                new PipelineFile("test.yaml", directory, text.getBytes(UTF_8))
-                        .parse(Map.of(), absent -> Optional.empty())
-                        .tables()
-                        .get(0),
-                Optional.empty());
+        TableSpec spec = new PipelineFile("test.yaml", directory, text.getBytes(UTF_8))
+                .parse(Map.of(), absent -> Optional.empty())
+                .tables()
+                .get(0);
+        use(spec);
+    }
+
+    void use(TableSpec spec) {
+        table = new Table(
+                spec,
+                spec.location(),
+                new Stores(Access.DEFAULT).of(new TableDirectory(spec.location())),
+                new HiveFormat(Optional.of(metastore)));
     }
 
     /** What {@code weir verify --deep} finds on storage. */
@@ -85,7 +94,7 @@ final class World implements Time {
         ExecutorService threads = Executors.newSingleThreadExecutor();
         try {
             return Verifier.verify(
-                            destination(faults), new Verifier.Scope(Instant.MIN, true), Optional.empty(), threads, this)
+                            table(faults), new Verifier.Scope(Instant.MIN, true), Optional.empty(), threads, this)
                     .findings()
                     .stream()
                     .map(Finding::message)
@@ -99,7 +108,7 @@ final class World implements Time {
     Acceptance.Result accept(Faults faults) throws IOException {
         ExecutorService threads = Executors.newSingleThreadExecutor();
         try {
-            return new Acceptance(destination(faults), kafka, threads, this).record(null);
+            return new Acceptance(table(faults), kafka, threads, this).record(null);
         } finally {
             threads.shutdown();
         }
@@ -107,7 +116,7 @@ final class World implements Time {
 
     /** What {@code weir status} and {@code weir wait} go by. */
     StatusReader standing() throws IOException {
-        return new StatusReader(destination(Faults.none()).open(), this).ask(kafka);
+        return new StatusReader(table(Faults.none()), this).ask(kafka);
     }
 
     /** Deletes a directory of the table, with all that is in it. */
@@ -163,26 +172,29 @@ final class World implements Time {
 
     Job startJob(Faults faults) throws IOException {
         pass(Duration.ofMillis(1));
-        return new Job(this, destination(faults));
+        return new Job(this, table(faults));
     }
 
-    Destination destination(Faults faults) {
-        return new Destination(
-                table, faults.around(Storage.class, storage()), Optional.of(faults.around(Metastore.class, metastore)));
+    /** The table as one process reaches it. */
+    Table table(Faults faults) {
+        return new Table(
+                table.spec(),
+                table.location(),
+                faults.around(Storage.class, storage()),
+                new HiveFormat(Optional.of(faults.around(Metastore.class, metastore))));
     }
 
-    Target target(Faults faults) {
-        Destination destination = destination(faults);
-        return new Target(
-                table.name(),
-                table.directory(),
-                destination.storage(),
-                destination.metastore(),
-                table.spec().compaction(),
-                Optional.of(table));
+    /** A directory as {@code weir compact} takes it without a pipeline file. */
+    Table othersTable(Location location, Optional<Metastore> catalog) {
+        TableSpec spec = TableSpec.ofUnknownColumns(table.name(), location);
+        return new Table(
+                spec.with(TableSpec.Writer.OTHERS, spec.rejects(), spec.compaction()),
+                location,
+                storage(),
+                new HiveFormat(catalog));
     }
 
-    Compactor compactor(Target target) throws IOException {
+    Compactor compactor(Table target) throws IOException {
         return new Compactor(
                 target,
                 tasks -> tasks.stream()
@@ -193,7 +205,7 @@ final class World implements Time {
 
     /** One run from cron. */
     TableReport compact(Faults faults) throws IOException {
-        return compactor(target(faults)).run(Limits.NONE);
+        return compactor(table(faults)).run(Limits.NONE);
     }
 
     /** Enough runs, each after a grace period, to take any plan to its end. */
@@ -227,7 +239,7 @@ final class World implements Time {
     }
 
     Storage storage() {
-        return new Stores(Access.DEFAULT).of(table.directory());
+        return table.storage();
     }
 
     TableState state() throws IOException {

@@ -1,0 +1,79 @@
+package dev.weir.catalog.hive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.storage.TableDirectory;
+import java.io.IOException;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The {@code _SUCCESS} of one directory, as the ledger has it.
+ *
+ * @param partitions those whose rows it counts
+ */
+record Marker(String directory, Tally tally, Set<String> partitions) {
+    /** The markers of the partitions, and then of the periods, whose tallies are wanted. Where a period is one partition, they are the same. */
+    static List<Marker> allOf(Partitioning partitioning, TableState state, Predicate<Tally> isWanted) {
+        List<Marker> markers = new ArrayList<>();
+        if (!partitioning.isByTimeAlone()) {
+            keys(state.partitions(), isWanted)
+                    .forEach(partition -> markers.add(new Marker(
+                            partition, requireNonNull(state.partitions().get(partition)), Set.of(partition))));
+        }
+        keys(state.periods(), isWanted).forEach(period -> partitioning
+                .directory(period)
+                .ifPresent(directory -> markers.add(new Marker(
+                        directory, requireNonNull(state.periods().get(period)), state.partitionsOf(period)))));
+        return markers;
+    }
+
+    /** The marker of the same directory, by a later state. */
+    Marker asOf(TableState state) {
+        LocalDateTime period = tally.period();
+        Tally now = period == null || state.partitions().containsKey(directory)
+                ? state.partitions().get(directory)
+                : state.periods().get(period);
+        return new Marker(directory, requireNonNull(now), partitions);
+    }
+
+    /** Whether there should be one: the directory is sealed, and no operator has said that it needs none. */
+    boolean isDue(TableState state) {
+        return tally.isSealed() && !state.outside().unmarked().contains(directory);
+    }
+
+    Location file(Table table) {
+        return place(table).resolve(TableDirectory.SUCCESS);
+    }
+
+    /** What is on storage. Nothing if there is no marker, or it is another writer's. */
+    Optional<SuccessMarker> read(Table table) throws IOException {
+        return SuccessMarker.read(table.storage(), place(table));
+    }
+
+    /** Whether storage has it as the ledger does. */
+    boolean isWritten(Table table) throws IOException {
+        return read(table).equals(Optional.of(tally).filter(Tally::isSealed).map(SuccessMarker::of));
+    }
+
+    private Location place(Table table) {
+        return table.location().resolve(directory);
+    }
+
+    static <K> List<K> keys(Map<K, Tally> tallies, Predicate<Tally> isWanted) {
+        return tallies.entrySet().stream()
+                .filter(tally -> isWanted.test(tally.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

@@ -1,0 +1,135 @@
+package dev.weir.catalog.hive;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.catalog.hive.plan.Plan;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.table.PartitionFiles;
+import dev.weir.ledger.table.Table;
+import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Sets the files in a partition's directory beside those that the ledger and its compactions say it should have. */
+record PartitionAudit(Table table, Ledger ledger) {
+    PartitionFiles quick(String partition) throws IOException {
+        Plans plans = new Plans(table);
+        while (true) {
+            Optional<Plan> plan = plans.latest(partition);
+            List<Storage.Item> files =
+                    table.storage().dataFiles(table.location().resolve(partition));
+            if (plans.latest(partition).map(Plan::step).equals(plan.map(Plan::step))) {
+                FileSet expected = ledger.state()
+                        .contents(partition)
+                        .plus(plan.map(last -> last.past().change()).orElse(FileSet.NONE));
+                return new PartitionFiles(
+                                expected,
+                                files,
+                                List.of(),
+                                plan.map(Plan::outputs).orElse(List.of()),
+                                plan.map(Plan::time))
+                        .without(plan.map(PartitionAudit::inTransit).orElse(Set.of()));
+            }
+        }
+    }
+
+    PartitionFiles exact(String partition) throws IOException {
+        List<DataFile> unpublished = staged(Entry::files);
+        long head = ledger.state().head();
+        PartitionFiles files = quick(partition);
+        // Entries that came meanwhile are in no expectation yet, so their files are only left out of what was found.
+        return files.leavingOut(in(partition, unpublished)).without(names(since(head, Entry::files)));
+    }
+
+    PartitionFiles exactRejects(String day) throws IOException {
+        List<DataFile> uncertain = new ArrayList<>(staged(Entry::rejectFiles));
+        List<DataFile> leaving = ledger.head().map(Entry::replayed).orElse(List.of());
+        long head = ledger.state().head();
+        PartitionFiles files = new PartitionFiles(
+                ledger.state().rejectDays().getOrDefault(day, FileSet.NONE),
+                table.storage().dataFiles(table.rejectsLocation().resolve(day)));
+        // The files that a newer replay deletes are still expected, unless they are as new, and may or may not have
+        // been found.
+        List<DataFile> replayed = since(head, Entry::replayed);
+        List<DataFile> newer = since(head, Entry::rejectFiles);
+        replayed.removeAll(newer);
+        replayed.removeAll(uncertain);
+        uncertain.addAll(replayed);
+        return files.leavingOut(in(day, uncertain)).without(names(newer)).without(names(leaving));
+    }
+
+    /** The first of some partitions that has lost files, by the ledger as it was last read. */
+    Optional<String> firstWithLostFiles(Collection<String> partitions) throws IOException {
+        for (String partition : partitions) {
+            // One listing settles it for a partition that has never been compacted.
+            FileSet found =
+                    FileSet.of(table.storage().dataFiles(table.location().resolve(partition)));
+            if (!found.equals(ledger.state().contents(partition)) && hasLostFiles(partition)) {
+                return Optional.of(partition);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Files that another writer has added are no loss. Once others' files have been inherited or merged, the digests cannot
+     * tell whose is missing, and a partition that has only grown passes.
+     */
+    private boolean hasLostFiles(String partition) throws IOException {
+        PartitionFiles files = quick(partition);
+        FileSet inherited = ledger.state().outside().inherited().getOrDefault(partition, FileSet.NONE);
+        if (!files.differs() || FileSet.of(files.ours()).equals(files.expected().minus(inherited))) {
+            return false;
+        }
+        boolean mayBeMixed = files.rewrittenAt().isPresent() || !inherited.equals(FileSet.NONE);
+        return !(mayBeMixed
+                && !files.ours().isEmpty()
+                && files.surplus().files() > 0
+                && files.surplus().bytes() > 0);
+    }
+
+    /** Catches up, and returns those files of the last entry that may not be in their place yet. */
+    private List<DataFile> staged(Function<Entry, List<DataFile>> filesOf) throws IOException {
+        ledger.catchUp();
+        return new Staging(table.storage(), table.directory())
+                .holding(ledger.head().map(filesOf).orElse(List.of()), DataFile::name);
+    }
+
+    private List<DataFile> since(long head, Function<Entry, List<DataFile>> filesOf) throws IOException {
+        List<DataFile> files = new ArrayList<>();
+        for (Optional<Entry> next = ledger.read(head + 1);
+                next.isPresent();
+                next = ledger.read(next.get().number() + 1)) {
+            files.addAll(filesOf.apply(next.get()));
+        }
+        return files;
+    }
+
+    /** The files that may or may not be at home in a plan's present phase. */
+    private static Set<String> inTransit(Plan plan) {
+        return switch (plan.phase()) {
+            case BACK -> names(plan.outputs());
+            case REPLACED -> plan.inputs().stream().map(InputFile::name).collect(toSet());
+            default -> Set.of();
+        };
+    }
+
+    private static List<DataFile> in(String partition, List<DataFile> files) {
+        return files.stream().filter(file -> file.partition().equals(partition)).toList();
+    }
+
+    private static Set<String> names(List<DataFile> files) {
+        return files.stream().map(DataFile::name).collect(toSet());
+    }
+}

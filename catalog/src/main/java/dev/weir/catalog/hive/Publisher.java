@@ -1,0 +1,182 @@
+package dev.weir.catalog.hive;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.weir.catalog.hive.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.Metastore;
+import dev.weir.catalog.hive.plan.Detours;
+import dev.weir.catalog.hive.plan.Plan;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.RecountedPartition;
+import dev.weir.ledger.Seal;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * Shows readers the ledger's last entry: puts its files in place, tells the metastore, deletes the staged copies, and
+ * writes markers. Any step may be done again, or by two processes at once. A file with no staged copy is published.
+ */
+record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
+    void publish(long since) throws IOException {
+        Entry head = ledger.head().orElseThrow();
+        // Read after the entry was written. A compactor that records a phase later than this waits for the entry.
+        Map<String, Plan> mirrored =
+                head.files().isEmpty() ? Map.of() : new Plans(table).mirrored(partitionsOf(head.files()));
+        // All are in place before any leaves staging, and only then can compaction merge it.
+        List<DataFile> rows = place(head.files(), table.location(), mirrored);
+        List<DataFile> rejects = place(head.rejectFiles(), table.rejectsLocation(), Map.of());
+        if (metastore.isPresent()) {
+            register(metastore.get(), HiveTable.of(table), partitionsOf(rows), mirrored.keySet());
+            register(metastore.get(), HiveTable.rejectsOf(table), partitionsOf(rejects), Set.of());
+        }
+        table.storage().deleteAll(table.layout().unpublished(rows, rejects));
+        deleteRejects(head.replayed());
+        if (metastore.isPresent()) {
+            if (head instanceof Entry.Recover recover) {
+                restoreRegistration(metastore.get(), recover);
+            }
+            metastore.get().addAtHome(HiveTable.of(table), newlySealed(head));
+        }
+        new SuccessMarkers(table, ledger).update(since);
+    }
+
+    /** Returns the files that were still staged. */
+    private List<DataFile> place(List<DataFile> files, Location root, Map<String, Plan> mirrored) throws IOException {
+        List<Storage.Copy> first = new ArrayList<>();
+        List<Storage.Copy> second = new ArrayList<>();
+        for (DataFile file : files) {
+            Location staged = table.directory().staged(file.name());
+            Plan plan = mirrored.get(file.partition());
+            List<Location> places =
+                    plan == null ? List.of(file.below(root)) : plan.placesFor(table.directory(), file.name());
+            first.add(new Storage.Copy(staged, places.get(0), file.bytes()));
+            places.stream().skip(1).forEach(place -> second.add(new Storage.Copy(staged, place, file.bytes())));
+        }
+        List<Boolean> wasStaged = table.storage().copyAll(first);
+        table.storage().copyAll(second);
+        return IntStream.range(0, files.size())
+                .filter(wasStaged::get)
+                .mapToObj(files::get)
+                .toList();
+    }
+
+    private void register(Metastore server, HiveTable target, Set<String> partitions, Set<String> mirrored)
+            throws IOException {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        Map<String, Location> registered = server.locations(target.name(), partitions);
+        for (Map.Entry<String, Location> partition : registered.entrySet()) {
+            checkVisible(target, partition.getKey(), partition.getValue());
+        }
+        boolean isRejects = !target.name().equals(table.name());
+        server.addAtHome(
+                target,
+                partitions.stream()
+                        .filter(partition ->
+                                !registered.containsKey(partition) && (isRejects || isDueInMetastore(partition)))
+                        .toList());
+        // Altering writes the location back, which could undo a swap. An unpartitioned table is its own partition.
+        if (!mirrored.contains("")) {
+            server.dropStatistics(
+                    target.name(),
+                    partitions.stream()
+                            .filter(partition -> !mirrored.contains(partition))
+                            .toList());
+        }
+    }
+
+    private void deleteRejects(List<DataFile> rejects) throws IOException {
+        if (!rejects.isEmpty()) {
+            table.storage()
+                    .deleteAll(rejects.stream()
+                            .map(file -> file.below(table.rejectsLocation()))
+                            .toList());
+            metastore.ifPresent(server -> server.dropStatistics(table.name().rejects(), partitionsOf(rejects)));
+        }
+    }
+
+    /** The partitions that an entry's seals add to the metastore: those that waited for the seal, and those without rows. */
+    private Set<String> newlySealed(Entry entry) {
+        Set<String> partitions = new TreeSet<>(
+                entry instanceof Entry.Insert insert ? insert.seals().keySet() : Set.of());
+        Partitioning partitioning = table.spec().partitioning();
+        for (Seal seal : entry instanceof Entry.Commit commit ? commit.seals() : List.<Seal>of()) {
+            Set<String> sealed = ledger.state().partitionsOf(seal.period());
+            if (sealed.isEmpty() && partitioning.isByTimeAlone()) {
+                partitions.add(partitioning.partition(seal.period(), List.of()));
+            } else if (table.spec().commit().register() == TableSpec.Register.ON_SEAL) {
+                partitions.addAll(sealed);
+            }
+        }
+        return partitions;
+    }
+
+    /** Registers what the last lost entry may not have, and sends readers home from detours, which are lost or out of date. */
+    private void restoreRegistration(Metastore server, Entry.Recover recover) throws IOException {
+        if (server.table(table.name()).isPresent()) {
+            server.addAtHome(
+                    HiveTable.of(table),
+                    recover.partitions().stream()
+                            .map(RecountedPartition::partition)
+                            .filter(this::isDueInMetastore)
+                            .toList());
+            server.addAtHome(
+                    HiveTable.rejectsOf(table),
+                    table.storage().partitionsBelow(table.rejectsLocation(), "").keySet());
+            Plans plans = new Plans(table);
+            for (Map.Entry<String, Location> found : server.locations(
+                            table.name(), ledger.state().partitions().keySet())
+                    .entrySet()) {
+                // This entry may be published again later, when compaction has made detours that are whole.
+                if (Detours.planOf(found.getValue()).isPresent()
+                        && plans.latest(found.getKey())
+                                .filter(plan -> plan.terms().claimedAt().isAfter(recover.time()))
+                                .isEmpty()) {
+                    server.relocate(
+                            table.name(),
+                            found.getKey(),
+                            found.getValue(),
+                            table.location().resolve(found.getKey()));
+                }
+            }
+        }
+    }
+
+    private boolean isDueInMetastore(String partition) {
+        return table.spec()
+                .commit()
+                .isRegistered(requireNonNull(ledger.state().partitions().get(partition))
+                        .isSealed());
+    }
+
+    private void checkVisible(HiveTable target, String partition, Location location) throws IOException {
+        Location home = target.location().resolve(partition);
+        if (!new Plans(table).showsRowsOf(home, location)) {
+            throw WeirException.data("The metastore has "
+                    + (partition.isEmpty() ? "" : "partition " + partition + " of ") + target.name() + " at " + location
+                    + ", where queries would not see Weir's rows. Move its files to " + home
+                    + " and set its location to that.");
+        }
+    }
+
+    private static Set<String> partitionsOf(List<DataFile> files) {
+        return files.stream().map(DataFile::partition).collect(toCollection(TreeSet::new));
+    }
+}

@@ -1,0 +1,135 @@
+package dev.weir.catalog.hive;
+
+import dev.weir.catalog.hive.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.Metastore;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.WeirException;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.model.schema.Differences;
+import dev.weir.model.schema.RejectsSchema;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps a table and its rejects in the metastore, and tied to their ledger. */
+record Registration(Table table, Metastore metastore) {
+    /** Few, so that little time passes between seeing that a partition has no plan and writing it back. */
+    private static final int PARTITIONS_AT_ONCE = 50;
+
+    /** Refuses tables in the metastore that are not the ones that the pipeline file describes. */
+    void check(TableState state) {
+
+        for (HiveTable wanted : definitions()) {
+            metastore.table(wanted.name()).ifPresent(existing -> {
+                existing.objectionToPlainFiles().ifPresent(objection -> {
+                    throw WeirException.usage("Weir cannot write table " + existing.name() + ", as " + objection
+                            + " and plain files would corrupt it. Write a plain external table.");
+                });
+                compare(existing, wanted, state);
+            });
+        }
+    }
+
+    /** Columns are added only to a table that Weir has opened before. In another's, one more is likelier a mistake. */
+    private static void compare(HiveTable existing, HiveTable wanted, TableState state) {
+        Differences differences =
+                (state.head() == 0 || existing.isSparks() ? existing : existing.grownTo(wanted)).compareWith(wanted);
+        if (state.head() > 0 && state.isEmpty()) {
+            differences.refuseAny(
+                    existing.name(), "It has no rows yet. Drop it from the metastore, and Weir creates it anew.");
+        }
+        differences.refuseAny(
+                existing.name(),
+                "Change the pipeline file to match, or leave out `columns` to take the table's"
+                        + (existing.isSparks()
+                                ? ". Spark keeps this table's columns itself, so add any with its ALTER TABLE."
+                                : "."));
+    }
+
+    void createTables() {
+        for (HiveTable wanted : definitions()) {
+            if (metastore.table(wanted.name()).isEmpty()) {
+                metastore.ensureDatabase(wanted.name().database());
+                metastore.create(wanted);
+            }
+        }
+    }
+
+    /** A partition that has an open plan is left out, as altering it could undo a swap. It gets the columns at its next. */
+    void addColumns() throws IOException {
+        HiveTable wanted = HiveTable.of(table);
+        Plans plans = new Plans(table);
+        if (!plans.mirrored(List.of("")).isEmpty()) {
+            throw WeirException.data(
+                    "Columns cannot be added while the table is being compacted. Run `weir compact --wait`, and the job goes on.");
+        }
+        metastore.addColumns(wanted.name(), wanted.columns());
+        List<String> partitions = wanted.partitionKeys().isEmpty() ? List.of() : metastore.partitions(wanted.name());
+        for (int from = 0; from < partitions.size(); from += PARTITIONS_AT_ONCE) {
+            List<String> batch =
+                    new ArrayList<>(partitions.subList(from, Math.min(partitions.size(), from + PARTITIONS_AT_ONCE)));
+            batch.removeAll(plans.mirrored(batch).keySet());
+            metastore.widenPartitions(wanted.name(), batch);
+        }
+    }
+
+    /**
+     * Records the ledger in the properties of tables that lack it. Such a table may be new to the metastore yet have
+     * rows, having been dropped or been only a path, so its partitions are added first.
+     */
+    void claim(String ledgerId, TableState state) throws IOException {
+        for (HiveTable wanted : definitions()) {
+            if (metastore
+                    .table(wanted.name())
+                    .filter(existing -> !existing.properties().containsKey(HiveTable.LEDGER_ID))
+                    .isPresent()) {
+
+                List<String> partitions = wanted.name().equals(table.name()) ? storedPartitions(state) : rejectDays();
+                metastore.addAtHome(wanted, partitions);
+                Partitioning partitioning = table.spec().partitioning();
+                // A table that has a ledger is taken to be in lower case without this.
+                if (wanted.name().equals(table.name()) && partitioning.hasCapitals()) {
+                    metastore.setProperties(
+                            table.name(), Map.of(HiveTable.PARTITION_KEYS, String.join(",", partitioning.pathNames())));
+                }
+                metastore.setProperties(
+                        wanted.name(),
+                        Map.of(
+                                HiveTable.LEDGER_ID,
+                                ledgerId,
+                                HiveTable.WEIR_LOCATION,
+                                table.directory().weir().toString()));
+            }
+        }
+    }
+
+    private List<String> storedPartitions(TableState state) throws IOException {
+
+        List<String> stored = new ArrayList<>();
+        for (Map.Entry<String, Tally> partition : state.partitions().entrySet()) {
+            if (table.spec().commit().isRegistered(partition.getValue().isSealed())
+                    && !table.storage()
+                            .list(table.location().resolve(partition.getKey()))
+                            .isEmpty()) {
+                stored.add(partition.getKey());
+            }
+        }
+        return stored;
+    }
+
+    private List<String> rejectDays() throws IOException {
+        return table.storage().list(table.rejectsLocation()).stream()
+                .map(Storage.Item::name)
+                .filter(name -> RejectsSchema.day(name).isPresent())
+                .toList();
+    }
+
+    private List<HiveTable> definitions() {
+        return List.of(HiveTable.of(table), HiveTable.rejectsOf(table));
+    }
+}

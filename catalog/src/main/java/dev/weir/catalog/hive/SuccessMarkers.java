@@ -1,0 +1,94 @@
+package dev.weir.catalog.hive;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import dev.weir.model.Notices;
+import dev.weir.model.partition.Partitioning;
+import dev.weir.storage.Json;
+import dev.weir.storage.TableDirectory;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Brings a table's {@code _SUCCESS} files into line with its ledger. */
+record SuccessMarkers(Table table, Ledger ledger) {
+    /** For what has changed since an entry. Partitions come before their period, so whoever sees a marker finds all that it stands for. */
+    void update(long since) throws IOException {
+        TableState state = ledger.state();
+        Partitioning partitioning = table.spec().partitioning();
+        Entry head = ledger.head().orElseThrow();
+        if (head instanceof Entry.Accept accept) {
+            withdraw(accept.unmarked().stream()
+                    .filter(state.outside().unmarked()::contains)
+                    .toList());
+        } else if (head instanceof Entry.Recover) {
+            // Seals that were lost with their entries are made again by the job's next commit.
+            withdraw(Marker.allOf(partitioning, state, tally -> !tally.isSealed()).stream()
+                    .map(Marker::directory)
+                    .toList());
+        }
+        for (Marker marker : Marker.allOf(partitioning, state, tally -> tally.entry() >= since)) {
+            if (marker.isDue(state)) {
+                mark(marker, since);
+            }
+        }
+    }
+
+    private void withdraw(List<String> directories) throws IOException {
+        for (String directory : directories) {
+            Location place = table.location().resolve(directory);
+            if (SuccessMarker.read(table.storage(), place).isPresent()) {
+                table.storage().delete(place.resolve(TableDirectory.SUCCESS));
+            }
+        }
+    }
+
+    /** Writes a marker if the rows that it counts are there, and else takes the old one away. */
+    private void mark(Marker marker, long since) throws IOException {
+        Optional<String> damaged = new PartitionAudit(table, ledger).firstWithLostFiles(suspects(marker, since));
+        if (damaged.isEmpty()) {
+            table.storage().put(marker.file(table), Json.write(SuccessMarker.of(marker.tally())));
+        } else if (ledger.read(ledger.state().head() + 1).isEmpty()) {
+            // After a newer entry the files differ anyway, and the markers are made again.
+            table.storage().delete(marker.file(table));
+            Notices.warn(marker.file(table) + " is withheld, as files that Weir committed to "
+                    + table.location().resolve(damaged.get())
+                    + " are gone. Restore them or, if that is meant, run `weir accept` with --table "
+                    + table.name() + ".");
+        }
+    }
+
+    /**
+     * The partitions to list before a marker is written. A period may have hundreds, and late rows in every commit. So
+     * while its marker stands, one that has not changed is listed only if its directory is gone.
+     */
+    private Collection<String> suspects(Marker marker, long since) throws IOException {
+        Set<String> partitions = marker.partitions().stream()
+                .filter(partition -> requireNonNull(ledger.state().partitions().get(partition))
+                                .entry()
+                        >= since)
+                .collect(toSet());
+        if (partitions.containsAll(marker.partitions()) || marker.read(table).isEmpty()) {
+            return marker.partitions();
+        }
+        Location root = table.location();
+        Set<Location> present = new HashSet<>();
+        for (Location parent : marker.partitions().stream()
+                .map(partition -> root.resolve(partition).parent())
+                .collect(toSet())) {
+            table.storage().list(parent).forEach(item -> present.add(item.location()));
+        }
+        return marker.partitions().stream()
+                .filter(partition -> partitions.contains(partition) || !present.contains(root.resolve(partition)))
+                .toList();
+    }
+}

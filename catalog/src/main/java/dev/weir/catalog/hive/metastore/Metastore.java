@@ -1,0 +1,90 @@
+package dev.weir.catalog.hive.metastore;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.weir.model.Location;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.Access;
+import dev.weir.model.schema.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What Weir asks of a metastore. Every call may be repeated, and is safe from several threads. Failures are
+ * {@link WeirException}s.
+ */
+public interface Metastore extends AutoCloseable {
+    /** Connects on first use. */
+    static Metastore at(String uris, Access access) {
+        return new ThriftMetastore(uris, access);
+    }
+
+    Optional<HiveTable> table(TableName name);
+
+    List<String> databases();
+
+    /** The tables of a database that have a property with this value. None if the database may not be read. */
+    List<HiveTable> tablesWith(String database, String property, String value);
+
+    /** Creates a database unless it exists, and returns where it puts its tables. */
+    Location ensureDatabase(String name);
+
+    /** Creates an external table, unless one of that name exists. */
+    void create(HiveTable table);
+
+    void setProperties(TableName table, Map<String, String> properties);
+
+    /** Gives a table those of the columns that lie beyond its own. Its partitions keep theirs. */
+    void addColumns(TableName table, List<String> columns);
+
+    /**
+     * Gives partitions the columns that were added to their table, without which Hive shows NULL for them. This writes
+     * a partition back as it was just read, location included. {@link #relocate} and {@link #dropStatistics} do it too.
+     */
+    void widenPartitions(TableName table, Collection<String> partitions);
+
+    /** The locations of those of the partitions that exist. The partition {@code ""} is the table itself. */
+    Map<String, Location> locations(TableName table, Collection<String> partitions);
+
+    /** The names of all partitions of a table that has partition keys. */
+    List<String> partitions(TableName table);
+
+    /**
+     * Sends a partition's readers elsewhere, and drops its statistics. No file is moved. The metastore has no
+     * compare-and-set, so {@code from} narrows a race but does not close it.
+     *
+     * @return false if the partition was not at {@code from}
+     */
+    boolean relocate(TableName table, String partition, Location from, Location to);
+
+    /** Forgets a partition, if it exists. No file is deleted. */
+    void dropPartition(TableName table, String partition);
+
+    /** Adds partitions at their homes, unless they are there. */
+    default void addAtHome(HiveTable table, Collection<String> partitions) {
+        if (!partitions.isEmpty() && !partitions.contains("")) {
+            addPartitions(
+                    table.name(),
+                    partitions.stream().collect(toMap(partition -> partition, table.location()::resolve)));
+        }
+    }
+
+    /** As {@link #locations}, for a table that may have been dropped. */
+    default Map<String, Location> locationsIfAny(TableName name, Collection<String> partitions) {
+        return table(name).isPresent() ? locations(name, partitions) : Map.of();
+    }
+
+    /** Adds the partitions that do not exist, each at the given location. */
+    void addPartitions(TableName table, Map<String, Location> partitions);
+
+    /**
+     * Drops the row counts and sizes that new files have made wrong, and from which Hive would answer {@code count(*)}.
+     * Where there are any, this writes the partition back as it was just read, location included.
+     */
+    void dropStatistics(TableName table, Collection<String> partitions);
+
+    @Override
+    void close();
+}

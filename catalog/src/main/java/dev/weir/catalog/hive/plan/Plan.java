@@ -1,0 +1,261 @@
+package dev.weir.catalog.hive.plan;
+
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.replace.Deferred;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.model.Location;
+import dev.weir.storage.Sha256;
+import dev.weir.storage.TableDirectory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One compaction of one partition, as of its latest step.
+ *
+ * @param number the step that claimed the partition. Steps count on through all plans of a partition.
+ * @param time when this phase was recorded, from which a grace period runs
+ * @param hasDetour false where there is no metastore, and files are replaced in place
+ */
+public record Plan(
+        String partition,
+        long number,
+        long step,
+        Terms terms,
+        Phase phase,
+        Instant time,
+        @Nullable Lease lease,
+        Location home,
+        boolean hasDetour,
+        List<InputFile> inputs,
+        List<DataFile> outputs,
+        Past past,
+        @Nullable Abandonment abandonment) {
+    /** Ends the name of each copy that Weir puts in a detour. Any other file there is another writer's. */
+    public static final String IN_DETOUR = ".detour";
+
+    /**
+     * What held when the partition was claimed.
+     *
+     * @param root of the table, which moves if a managed table is renamed
+     */
+    public record Terms(Instant claimedAt, Location root, Duration grace) {}
+
+    /** Keeps other compactors from doing the same work. Safety does not rest on it. */
+    public record Lease(String holder, Instant until) {}
+
+    /**
+     * What all plans of the partition have done.
+     *
+     * @param change the outputs that were put home less the inputs that they replaced
+     * @param abandoned the ids of the plans whose detours must never be swept
+     * @param unmatched small files that the last merge found nothing to merge with
+     */
+    public record Past(FileSet change, List<String> abandoned, List<String> unmatched, @Nullable Instant compactedAt) {
+        public static final Past NONE = new Past(FileSet.NONE, List.of(), List.of(), null);
+    }
+
+    /** @param standing where the other writer's result is, if readers must be sent there */
+    public record Abandonment(Phase phase, String reason, @Nullable Location standing) {}
+
+    /** The plan that follows a partition's last one, in the phase {@link Phase#MERGE}. */
+    public static Plan after(
+            Optional<Plan> last,
+            String partition,
+            Location home,
+            boolean hasDetour,
+            List<InputFile> inputs,
+            Terms terms) {
+        long number = last.map(Plan::step).orElse(0L) + 1;
+        return new Plan(
+                partition,
+                number,
+                number,
+                terms,
+                Phase.MERGE,
+                terms.claimedAt(),
+                null,
+                home,
+                hasDetour,
+                inputs,
+                List.of(),
+                last.map(Plan::past).orElse(Past.NONE),
+                null);
+    }
+
+    public Outcome outcome(Outcome.State state, @Nullable Instant until, @Nullable String detail) {
+        return new Outcome(
+                partition,
+                state,
+                inputs.size(),
+                outputs.size(),
+                InputFile.bytesOf(inputs),
+                outputs.stream().mapToLong(DataFile::bytes).sum(),
+                until,
+                detail);
+    }
+
+    /** @param until when a later run can go on, if that is known */
+    public Deferred deferred(@Nullable Instant until, String reason) {
+        return new Deferred(outcome(Outcome.State.WAITING, until, reason));
+    }
+
+    /** Stands for a partition in file names, whatever its values are. */
+    public static String keyOf(String partition) {
+        return HexFormat.of().formatHex(Sha256.of(partition), 0, 16);
+    }
+
+    public String id() {
+        return keyOf(partition) + "-" + number;
+    }
+
+    public Location detour(TableDirectory table) {
+        return Detours.directory(table).resolve(id()).resolve(partition);
+    }
+
+    public Location inDetour(TableDirectory table, String fileName) {
+        return detour(table).resolve(fileName + IN_DETOUR);
+    }
+
+    /** Whether the committer must publish to the detour as well as home, and not alter the partition. */
+    public boolean isMirrored() {
+        return hasDetour && phase != Phase.MERGE && !phase.isOver();
+    }
+
+    /** Where a newly committed file goes, beginning with the place that readers are moving to. */
+    public List<Location> placesFor(TableDirectory table, String fileName) {
+        Location atHome = home.resolve(fileName);
+        Location away = inDetour(table, fileName);
+        return phase == Phase.OUT || phase == Phase.AWAY ? List.of(away, atHome) : List.of(atHome, away);
+    }
+
+    /** The outputs less the inputs. */
+    public FileSet change() {
+        FileSet added = outputs.stream().map(DataFile::contents).reduce(FileSet.NONE, FileSet::plus);
+        return inputs.stream()
+                .map(input -> FileSet.ofFile(input.name(), input.bytes()))
+                .reduce(added, FileSet::minus);
+    }
+
+    /** This step as it stands in a table that is now at {@code root}. A home within the table has moved with it. */
+    Plan under(Location root) {
+        Location movedHome = terms.root.contains(home)
+                ? root.resolve(home.path().substring(terms.root.path().length()))
+                : home;
+        return new Plan(
+                partition,
+                number,
+                step,
+                new Terms(terms.claimedAt, root, terms.grace),
+                phase,
+                time,
+                lease,
+                movedHome,
+                hasDetour,
+                inputs,
+                outputs,
+                past,
+                abandonment);
+    }
+
+    /** This step with another lease. */
+    public Plan leased(@Nullable Lease newLease) {
+        return new Plan(
+                partition,
+                number,
+                step,
+                terms,
+                phase,
+                time,
+                newLease,
+                home,
+                hasDetour,
+                inputs,
+                outputs,
+                past,
+                abandonment);
+    }
+
+    public Plan nextStep() {
+        return new Plan(
+                partition,
+                number,
+                step + 1,
+                terms,
+                phase,
+                time,
+                lease,
+                home,
+                hasDetour,
+                inputs,
+                outputs,
+                past,
+                abandonment);
+    }
+
+    public Plan entering(Phase next, Instant now) {
+        Past updated = next == Phase.REPLACED
+                ? new Past(past.change.plus(change()), past.abandoned, past.unmatched, now)
+                : past;
+        return new Plan(
+                partition,
+                number,
+                step,
+                terms,
+                next,
+                now,
+                lease,
+                home,
+                hasDetour,
+                next == Phase.CLOSED ? List.of() : inputs,
+                outputs,
+                updated,
+                abandonment);
+    }
+
+    /** This plan with what its merge made. Inputs that went into no output are left as they are. */
+    public Plan merged(Set<String> mergedInputs, List<DataFile> made, List<String> unmatched) {
+        return new Plan(
+                partition,
+                number,
+                step,
+                terms,
+                phase,
+                time,
+                lease,
+                home,
+                hasDetour,
+                inputs.stream()
+                        .filter(input -> mergedInputs.contains(input.name()))
+                        .toList(),
+                made,
+                new Past(past.change, past.abandoned, unmatched, past.compactedAt),
+                abandonment);
+    }
+
+    public Plan abandoned(Abandonment why, Instant now) {
+        List<String> abandoned =
+                Stream.concat(past.abandoned.stream(), Stream.of(id())).toList();
+        return new Plan(
+                partition,
+                number,
+                step,
+                terms,
+                Phase.ABANDONED,
+                now,
+                null,
+                home,
+                hasDetour,
+                inputs,
+                outputs,
+                new Past(past.change, abandoned, past.unmatched, past.compactedAt),
+                why);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.weir.catalog.hive.swap;
+
+import dev.weir.catalog.hive.plan.Detours;
+import dev.weir.catalog.hive.plan.Phase;
+import dev.weir.catalog.hive.plan.Plan;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.replace.Deferred;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Takes plans for this run, and records their steps. Leases expire; plans do not. */
+final class Claims {
+    static final Duration LEASE = Duration.ofMinutes(10);
+
+    /** How soon to look again at a plan that another compactor is working on. */
+    private static final Duration SOON = Duration.ofSeconds(5);
+
+    private final String holder = UUID.randomUUID().toString();
+    private final Table table;
+    private final Plans plans;
+    private final InstantSource clock;
+
+    Claims(Table table, InstantSource clock) {
+        this.table = table;
+        this.plans = new Plans(table);
+        this.clock = clock;
+    }
+
+    Plan claim(String partition, Location home, List<InputFile> inputs) throws IOException, Deferred {
+        Optional<Plan> last = plans.latest(partition);
+        Plan plan = Plan.after(last, partition, home, table.format().hasCatalog(), inputs, terms())
+                .leased(newLease());
+        if ((last.isPresent() && !isTidy(last.get())) || !plans.claim(plan)) {
+            throw overtaken(plan);
+        }
+        return plan;
+    }
+
+    /** The plan that a marker stands for. Nothing, and no marker either, if it never came to be or is long gone. */
+    Optional<Plan> planOf(Plans.Marker marker) throws IOException {
+        Optional<Plan> last = plans.latest(marker.partition());
+        if (last.isPresent() && last.get().number() == marker.number()) {
+            return last;
+        }
+        Plan nothing = Plan.after(
+                        last,
+                        marker.partition(),
+                        table.location().resolve(marker.partition()),
+                        false,
+                        List.of(),
+                        terms())
+                .entering(Phase.CLOSED, clock.instant());
+        if (nothing.number() == marker.number()) {
+            // Its claim may yet come, and would then have no marker. So take its number.
+            plans.record(nothing);
+            return plans.latest(marker.partition());
+        }
+        plans.unmark(marker);
+        return Optional.empty();
+    }
+
+    /** The plan with this run's lease on it. */
+    Plan lease(Plan plan) throws IOException, Deferred {
+        refuseIfLeased(plan);
+        return plan.lease() != null && plan.lease().holder().equals(holder) ? plan : record(plan.leased(newLease()));
+    }
+
+    void refuseIfLeased(Plan plan) throws Deferred {
+        Plan.Lease lease = plan.lease();
+        if (lease != null && !lease.holder().equals(holder) && lease.until().isAfter(clock.instant())) {
+            throw plan.deferred(
+                    clock.instant().plus(SOON),
+                    "another compactor has it, or had it and stopped, until "
+                            + lease.until().truncatedTo(ChronoUnit.SECONDS));
+        }
+    }
+
+    /** Records the next phase, with a lease if work follows at once. */
+    Plan enter(Plan plan, Phase phase) throws IOException, Deferred {
+        boolean isWork = phase == Phase.OUT || phase == Phase.BACK || phase == Phase.REPLACED;
+        return record(plan.entering(phase, clock.instant()).leased(isWork ? newLease() : null));
+    }
+
+    Plan record(Plan changed) throws IOException, Deferred {
+        Plan next = changed.nextStep();
+        if (!plans.record(next)) {
+            throw overtaken(changed);
+        }
+        return next;
+    }
+
+    /** Makes sure, just before a swap, that the plan has not moved on. */
+    void recheck(Plan plan) throws IOException, Deferred {
+        if (plans.latest(plan.partition())
+                .filter(latest -> latest.step() == plan.step())
+                .isEmpty()) {
+            throw overtaken(plan);
+        }
+    }
+
+    Deferred overtaken(Plan plan) {
+        return plan.deferred(clock.instant().plus(SOON), "another compactor has it");
+    }
+
+    /** A file that is both at home and in an old detour must not be merged, or the sweep would bring it home again. */
+    private boolean isTidy(Plan last) throws IOException {
+        if (!last.phase().isOver() || plans.isMarked(last)) {
+            return false;
+        }
+        for (Storage.Item detour : table.storage().list(Detours.directory(table.directory()))) {
+            String id = detour.name();
+            if (Plans.keyIn(id).equals(Plan.keyOf(last.partition()))
+                    && !last.past().abandoned().contains(id)
+                    && new DetourDirectory(table, id, last.partition()).hasStrangers()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Plan.Terms terms() {
+        return new Plan.Terms(
+                clock.instant(), table.location(), table.spec().compaction().grace());
+    }
+
+    private Plan.Lease newLease() {
+        return new Plan.Lease(holder, clock.instant().plus(LEASE));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.weir.catalog.hive.swap;
+
+import dev.weir.catalog.hive.plan.Plan;
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.replace.Deferred;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Time;
+import dev.weir.model.WeirException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Tells compaction of the commit that is being published. A table that Weir does not write has an empty ledger, and so none. */
+record CommitsInFlight(Table table, Ledger ledger, Time time) {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(100);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** Whether the last entry that was read names a file of this partition that is still staged. */
+    boolean isInFlight(String partition) throws IOException {
+        for (DataFile file : ledger.head().map(Entry::files).orElse(List.of())) {
+            if (file.partition().equals(partition)
+                    && table.storage().exists(table.directory().staged(file.name()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Waits for a commit that may have read the plan before its present phase. Later ones will see that phase. */
+    void awaitPublished(Plan plan) throws IOException, Deferred {
+        ledger.catchUp();
+        Instant deadline = time.instant().plus(PATIENCE);
+        while (isInFlight(plan.partition())) {
+            Entry head = ledger.head().orElseThrow();
+            if (head.time().plus(Claims.LEASE).isBefore(time.instant())) {
+                throw WeirException.data(
+                        "Ledger entry " + head.number() + " was written at " + head.time()
+                                + " and is still not published. Start the streaming job, which finishes it or says why it cannot.");
+            }
+            if (time.instant().isAfter(deadline)) {
+                throw plan.deferred(
+                        time.instant().plus(PATIENCE), "ledger entry " + head.number() + " is being published");
+            }
+            time.sleep(LOOK_EVERY);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package dev.weir.catalog.hive.swap;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.catalog.hive.metastore.HiveTable;
+import dev.weir.catalog.hive.metastore.Metastore;
+import dev.weir.catalog.hive.plan.Detours;
+import dev.weir.catalog.hive.plan.Phase;
+import dev.weir.catalog.hive.plan.Plan;
+import dev.weir.catalog.hive.plan.Plans;
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.replace.Deferred;
+import dev.weir.ledger.replace.FileReplacer;
+import dev.weir.ledger.replace.InputFile;
+import dev.weir.ledger.replace.Limits;
+import dev.weir.ledger.replace.Outcome;
+import dev.weir.ledger.replace.Outcomes;
+import dev.weir.ledger.replace.Rewrite;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import dev.weir.model.Time;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Staging;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Replaces files in a Hive table. Files cannot be swapped atomically in a directory, so the metastore sends readers on a
+ * detour while their home is rebuilt. docs/compaction.md has the protocol.
+ */
+public final class DetourReplacer implements FileReplacer {
+    private final Table table;
+    private final Storage storage;
+    private final Ledger ledger;
+    private final Time time;
+    private final Plans plans;
+    private final Readers readers;
+    private final CommitsInFlight commits;
+    private final Claims claims;
+    private final Swapper swapper;
+    private final DetourRepair repair;
+    private final Map<String, Plan> claimed = new HashMap<>();
+
+    /** The partitions that were found on a detour though they have no open plan. */
+    private final Map<String, Location> strays = new TreeMap<>();
+
+    private int swept;
+
+    public DetourReplacer(Table table, Optional<Metastore> metastore, Ledger ledger, Time time) throws IOException {
+        refuseIfNotPlain(table, metastore);
+        this.table = table;
+        this.storage = table.storage();
+        this.ledger = ledger;
+        this.time = time;
+        this.plans = new Plans(table);
+        this.readers = new Readers(table, metastore);
+        this.commits = new CommitsInFlight(table, ledger, time);
+        this.claims = new Claims(table, time);
+        this.swapper = new Swapper(table, readers, claims, commits, time);
+        this.repair = new DetourRepair(table, readers);
+    }
+
+    @Override
+    public List<Outcome> open() throws IOException {
+        return plans.open().stream()
+                .map(plan -> plan.outcome(Outcome.State.WAITING, null, "its plan is in the phase " + plan.phase()))
+                .toList();
+    }
+
+    @Override
+    public List<Claim> resume(Limits limits, Outcomes outcomes) throws IOException {
+        List<Claim> unmerged = new ArrayList<>();
+        for (Plans.Marker marker : plans.markers()) {
+            outcomes.attempt(marker.partition(), () -> {
+                Optional<Plan> plan = claims.planOf(marker);
+                if (plan.isPresent() && plan.get().phase() != Phase.MERGE) {
+                    outcomes.note(swapper.advance(plan.get(), graceOf(plan.get(), limits)));
+                } else if (plan.isPresent() && limits.admits(marker.partition())) {
+                    // The filter lets a user pass over a merge that crashed the last run.
+                    unmerged.add(hold(claims.lease(plan.get())));
+                }
+            });
+        }
+        for (Storage.Item detour : storage.list(Detours.directory(table.directory()))) {
+            plans.latestByKey(Plans.keyIn(detour.name()))
+                    .ifPresent(plan -> outcomes.attempt(plan.partition(), () -> swept += repair.sweep(detour.name())));
+        }
+        return unmerged;
+    }
+
+    @Override
+    public List<String> partitions() throws IOException {
+        if (readers.metastore().isEmpty()) {
+            return List.copyOf(storage.partitionsBelow(table.location(), "").keySet());
+        }
+        Metastore metastore = readers.metastore().get();
+        return metastore.table(table.name()).orElseThrow().partitionKeys().isEmpty()
+                ? List.of("")
+                : metastore.partitions(table.name());
+    }
+
+    @Override
+    public Map<String, Location> homes(Collection<String> partitions) {
+        Map<String, Location> homes = new TreeMap<>();
+        readers.locations(partitions)
+                .forEach((partition, location) ->
+                        (Detours.planOf(location).isPresent() ? strays : homes).put(partition, location));
+        return homes;
+    }
+
+    @Override
+    public boolean isPublishing(String partition) throws IOException {
+        return commits.isInFlight(partition);
+    }
+
+    @Override
+    public History history(String partition) throws IOException {
+        return plans.latest(partition)
+                .map(plan -> new History(plan.past().unmatched(), plan.past().compactedAt()))
+                .orElse(History.NONE);
+    }
+
+    @Override
+    public List<Storage.Item> replaceable(Location home, List<Storage.Item> items) throws IOException {
+        if (readers.metastore().isPresent() && items.stream().anyMatch(Storage.Item::isDirectory)) {
+            throw new IOException(home
+                    + " holds a directory, whose files a detour would hide. Move them up, or compact by --location");
+        }
+        // Staging is listed after home. A file that is in both has not been published to everywhere that it may have to
+        // go.
+        List<Storage.Item> published = new ArrayList<>(items);
+        published.removeAll(new Staging(storage, table.directory()).holding(items, Storage.Item::name));
+        return published;
+    }
+
+    @Override
+    public Claim claim(String partition, Location home, List<InputFile> inputs) throws IOException, Deferred {
+        return hold(claims.claim(partition, home, inputs));
+    }
+
+    @Override
+    public Outcome replace(Claim claim, List<Rewrite> rewrites, Limits limits) throws IOException, Deferred {
+        Plan plan = requireNonNull(claimed.remove(claim.id()));
+        return swapper.conclude(plan, rewrites, graceOf(plan, limits));
+    }
+
+    @Override
+    public int deleteRejects(Storage.Item day) throws IOException {
+        readers.metastore()
+                .ifPresent(metastore -> metastore.dropPartition(table.name().rejects(), day.name()));
+        List<Location> files = storage.list(day.location()).stream()
+                .filter(file -> FileNames.epoch(file.name()).isPresent())
+                .map(Storage.Item::location)
+                .toList();
+        storage.deleteAll(files);
+        storage.deleteIfEmpty(day.location());
+        return files.size();
+    }
+
+    /** Staging is listed before the plans and the ledger are read, so that a file which either comes to name is not swept. */
+    @Override
+    public int sweep(Outcomes outcomes) throws IOException {
+        strays.forEach(
+                (partition, location) -> outcomes.attempt(partition, () -> repair.bringHome(partition, location)));
+        strays.clear();
+        Staging staging = new Staging(storage, table.directory());
+        Set<String> unwanted = new HashSet<>();
+        for (String stem : staging.stems()) {
+            Optional<String> planId = FileNames.plan(stem);
+            if (planId.isPresent()
+                    && plans.latestByKey(Plans.keyIn(planId.get()))
+                            .filter(plan -> plan.id().equals(planId.get()) && mayUse(plan, stem))
+                            .isEmpty()) {
+                unwanted.add(stem);
+            }
+        }
+        ledger.catchUp();
+        long epoch = ledger.state().opening().map(Entry.Open::firstLiveEpoch).orElse(0L);
+        swept += staging.sweep(item -> unwanted.contains(FileNames.stem(item.name())))
+                + staging.sweepBefore(epoch, time.instant());
+        return swept;
+    }
+
+    private Claim hold(Plan plan) {
+        claimed.put(plan.id(), plan);
+        return new Claim(plan.id(), plan.partition(), plan.home(), plan.inputs());
+    }
+
+    private static Duration graceOf(Plan plan, Limits limits) {
+        return limits.graceOf(plan.partition(), plan.terms().grace());
+    }
+
+    private static boolean mayUse(Plan plan, String stem) {
+        return plan.phase() == Phase.MERGE
+                || (!plan.phase().isOver()
+                        && plan.outputs().stream().anyMatch(output -> FileNames.stem(output.name())
+                                .equals(stem)));
+    }
+
+    private static void refuseIfNotPlain(Table table, Optional<Metastore> metastore) throws IOException {
+        Optional<HiveTable> described = metastore.flatMap(server -> server.table(table.name()));
+        Optional<String> objection = described
+                .flatMap(HiveTable::objectionToPlainFiles)
+                .or(() -> described
+                        .map(HiveTable::storedAs)
+                        .filter(format -> !format.matches("parquet|orc"))
+                        .map(format -> "it is stored with " + format));
+        if (objection.isEmpty() && table.spec().writtenBy() == TableSpec.Writer.OTHERS) {
+            ForeignDirectory found = new ForeignDirectory(table.storage(), table.location());
+            objection = metastore.isPresent() ? found.log() : found.objectionAsTable();
+        }
+        if (objection.isPresent()) {
+            throw WeirException.usage("Weir cannot compact " + table.label() + ", as " + objection.get()
+                    + ". It merges plain Parquet and ORC tables only.");
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.weir.catalog.hive.swap;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.weir.catalog.hive.metastore.Metastore;
+import dev.weir.ledger.table.Table;
+import dev.weir.model.Location;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a table's readers find its partitions. Without a metastore that is always at home. */
+record Readers(Table table, Optional<Metastore> metastore) {
+    /** Partitions that the metastore does not have are left out. */
+    Map<String, Location> locations(Collection<String> partitions) {
+        if (metastore.isEmpty() || partitions.isEmpty()) {
+            return partitions.stream().collect(toMap(partition -> partition, table.location()::resolve));
+        }
+        return metastore.get().locations(table.name(), partitions);
+    }
+
+    /** See {@link Metastore#relocate}. */
+    boolean send(String partition, Location from, Location to) {
+        return metastore.orElseThrow().relocate(table.name(), partition, from, to);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.weir.ledger;
+
+import dev.weir.model.Location;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of rows or of rejects.
+ *
+ * @param period that of the partition; null for a table without time keys, and for rejects
+ * @param crc32c of the file's bytes, in hexadecimal
+ */
+public record DataFile(
+        String name, String partition, @Nullable LocalDateTime period, long rows, long bytes, String crc32c) {
+    /** Where it is once it is published, in a table or a rejects table at {@code root}. */
+    public Location below(Location root) {
+        return root.resolve(partition).resolve(name);
+    }
+
+    public FileSet contents() {
+        return FileSet.ofFile(name, bytes);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.weir.ledger;
+
+import dev.weir.model.partition.PartitionKey;
+import dev.weir.model.partition.Periods;
+import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Differences;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a table's files and directories mean. Under rows that are already written, it can only gain columns. */
+public record Layout(
+        String storedAs, List<String> columns, List<String> partitionBy, @Nullable String period, String timeZone) {
+    public static Layout of(TableSpec table) {
+        return new Layout(
+                table.storedAs().toString(),
+                table.fileColumns().stream().map(Column::toString).toList(),
+                table.partitioning().keys().stream().map(PartitionKey::toString).toList(),
+                table.partitioning().periods().map(Periods::toString).orElse(null),
+                table.timeZone().getId());
+    }
+
+    /** How the layout that the pipeline file asks for differs from this one. */
+    public Differences compareWith(Layout wanted) {
+        return new Differences("the ledger")
+                .compare("stored-as", storedAs, wanted.storedAs)
+                .compareColumns(columns, wanted.columns)
+                .compare("partition-by", partitionBy, wanted.partitionBy)
+                .compare("period", Objects.toString(period, "none"), Objects.toString(wanted.period, "none"))
+                .compare("time-zone", timeZone, wanted.timeZone);
+    }
+}

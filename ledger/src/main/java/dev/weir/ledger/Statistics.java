@@ -1,0 +1,46 @@
+package dev.weir.ledger;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.weir.model.Counts;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Figures that are only reported. A summary of release 0.1.0 lacks them, and they then count from that summary on.
+ *
+ * @param ofRun what the run that has the table has committed
+ * @param replayedRejects how many rejects a replay has made rows or skips
+ * @param emptyColumns the columns that are NULL in all of the latest rows, with the number of those rows
+ */
+public record Statistics(Counts ofRun, long replayedRejects, Map<String, Long> emptyColumns) {
+    static final Statistics NONE = new Statistics(Counts.NONE, 0, Map.of());
+
+    Statistics forNewRun() {
+        return new Statistics(Counts.NONE, replayedRejects, emptyColumns);
+    }
+
+    Statistics after(Entry entry) {
+        Counts added = entry.added();
+        if (entry instanceof Entry.Commit commit) {
+            return new Statistics(ofRun.plus(added), replayedRejects, emptyColumnsAfter(commit));
+        }
+        if (entry instanceof Entry.Replay) {
+            return new Statistics(ofRun, replayedRejects - added.rejects(), emptyColumns);
+        }
+        return entry instanceof Entry.Recover recover
+                ? new Statistics(ofRun, recover.replayedRejects(), Map.of())
+                : this;
+    }
+
+    private Map<String, Long> emptyColumnsAfter(Entry.Commit commit) {
+        List<String> empty = commit.emptyColumns();
+        return empty == null
+                ? emptyColumns
+                : empty.stream()
+                        .collect(toMap(
+                                column -> column,
+                                column -> emptyColumns.getOrDefault(column, 0L)
+                                        + commit.added().rows()));
+    }
+}

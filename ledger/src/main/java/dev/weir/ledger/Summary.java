@@ -1,0 +1,52 @@
+package dev.weir.ledger;
+
+import dev.weir.model.Counts;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link TableState} as it is stored, so that nobody has to read the entries up to {@code head}. */
+record Summary(
+        long head,
+        Entry.Open opening,
+        List<String> earlierRuns,
+        List<Cursor> cursors,
+        Map<String, Tally> partitions,
+        List<Tally> periods,
+        @Nullable Instant sealedThrough,
+        @Nullable Instant lastCommitAt,
+        Counts totals,
+        long lateRows,
+        Map<String, Long> unknownKeys,
+        Map<String, Long> rejectReasons,
+        Map<String, FileSet> rejectDays,
+        AcceptedChanges outside,
+        RejectStreak streak,
+        @Nullable String pause,
+        @Nullable LastBatch lastBatch,
+        @Nullable String owner,
+        @Nullable Statistics statistics) {
+    /** Whether both account for the same records and files. What only a later release stores is left out. */
+    boolean agreesWith(Summary other) {
+        return accounts().equals(other.accounts());
+    }
+
+    private List<@Nullable Object> accounts() {
+        return Arrays.asList(
+                head,
+                opening.number(),
+                cursors.stream()
+                        .map(cursor -> cursor.position().at(cursor.position().offset()))
+                        .toList(),
+                partitions,
+                periods,
+                sealedThrough,
+                totals,
+                lateRows,
+                rejectDays,
+                outside,
+                lastBatch);
+    }
+}

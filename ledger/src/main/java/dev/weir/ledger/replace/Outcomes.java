@@ -1,0 +1,48 @@
+package dev.weir.ledger.replace;
+
+import dev.weir.model.WeirException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How a run has left each partition of a table so far. A failure in one partition is its outcome, and stops no other. */
+public final class Outcomes {
+    private static final Logger LOG = LoggerFactory.getLogger(Outcomes.class);
+
+    public interface Work {
+        void run() throws IOException, Deferred;
+    }
+
+    private final Map<String, Outcome> byPartition = new TreeMap<>();
+
+    public void attempt(String partition, Work work) {
+        try {
+            work.run();
+        } catch (Deferred deferred) {
+            note(deferred.outcome());
+        } catch (IOException | RuntimeException failure) {
+            LOG.error("Could not compact {}", partition, failure);
+            note(Outcome.failed(partition, WeirException.of(failure).getMessage()));
+        }
+    }
+
+    public void note(Outcome outcome) {
+        byPartition.put(outcome.partition(), outcome);
+    }
+
+    public void forget(Outcome.State state) {
+        byPartition.values().removeIf(outcome -> outcome.state() == state);
+    }
+
+    public List<Outcome> all() {
+        return List.copyOf(byPartition.values());
+    }
+
+    public Set<String> partitions() {
+        return Set.copyOf(byPartition.keySet());
+    }
+}

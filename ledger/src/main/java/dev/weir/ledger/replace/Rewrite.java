@@ -1,0 +1,24 @@
+package dev.weir.ledger.replace;
+
+import dev.weir.ledger.DataFile;
+import dev.weir.model.WeirException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one group of a claim's files.
+ *
+ * @param merged the inputs whose rows are in the outputs
+ * @param unmatched inputs of which the group had no second of their kind
+ */
+public record Rewrite(
+        String claimId, List<String> merged, List<DataFile> outputs, List<String> unmatched, @Nullable String failure) {
+    public static Rewrite failed(String claimId, Throwable failure) {
+        return new Rewrite(
+                claimId,
+                List.of(),
+                List.of(),
+                List.of(),
+                WeirException.of(failure).getMessage());
+    }
+}

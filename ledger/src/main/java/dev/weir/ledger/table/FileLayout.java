@@ -1,0 +1,24 @@
+package dev.weir.ledger.table;
+
+import dev.weir.formats.BatchWriter;
+import dev.weir.ledger.DataFile;
+import dev.weir.model.Location;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Where a table's new files are written, and how they are encoded. */
+public interface FileLayout {
+    /** Where a file is until its entry is published. It is known by its name, or by the stem of that. */
+    Location unpublished(String fileName, String partition);
+
+    /** Each call gives writers for one thread. */
+    BatchWriter.Factory rowWriters();
+
+    BatchWriter.Factory rejectWriters();
+
+    default List<Location> unpublished(List<DataFile> rows, List<DataFile> rejects) {
+        return Stream.concat(rows.stream(), rejects.stream())
+                .map(file -> unpublished(file.name(), file.partition()))
+                .toList();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.weir.ledger.table;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.ledger.DataFile;
+import dev.weir.ledger.FileSet;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The files that a partition has, and those that the ledger and the partition's rewrites add up to.
+ *
+ * @param found without the files that a commit or a rewrite is just now adding or removing
+ * @param unpublished the last entry's files that are in neither, as they may not be in their place yet
+ * @param rewritten the outputs of the partition's last rewrite, whose latest step was at {@code rewrittenAt}
+ */
+public record PartitionFiles(
+        FileSet expected,
+        List<Storage.Item> found,
+        List<DataFile> unpublished,
+        List<DataFile> rewritten,
+        Optional<Instant> rewrittenAt) {
+    public PartitionFiles(FileSet expected, List<Storage.Item> found) {
+        this(expected, found, List.of(), List.of(), Optional.empty());
+    }
+
+    public FileSet surplus() {
+        return FileSet.of(found).minus(expected);
+    }
+
+    public boolean differs() {
+        return !surplus().equals(FileSet.NONE);
+    }
+
+    /** Those of the files found that Weir wrote. */
+    public List<Storage.Item> ours() {
+        return found.stream()
+                .filter(file -> FileNames.crc32c(file.name()).isPresent())
+                .toList();
+    }
+
+    /** As if the files of these names had not been found. */
+    public PartitionFiles without(Set<String> names) {
+        return new PartitionFiles(
+                expected,
+                found.stream().filter(file -> !names.contains(file.name())).toList(),
+                unpublished,
+                rewritten,
+                rewrittenAt);
+    }
+
+    /** With some files neither expected nor found. */
+    public PartitionFiles leavingOut(List<DataFile> files) {
+        return new PartitionFiles(
+                        files.stream().map(DataFile::contents).reduce(expected, FileSet::minus),
+                        found,
+                        files,
+                        rewritten,
+                        rewrittenAt)
+                .without(files.stream().map(DataFile::name).collect(toSet()));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.weir.ledger.table;
+
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.FileSet;
+import dev.weir.ledger.Layout;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Position;
+import dev.weir.ledger.Run;
+import dev.weir.ledger.TableState;
+import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The steps by which any job, of a pipeline or of SQL, makes a table its own. */
+public final class Takeover {
+    private final Table table;
+    private final TableSpec spec;
+    private final Run run;
+    private final InstantSource clock;
+
+    private final Ownership ownership;
+    private final Ledger ledger;
+    private final Transaction transaction;
+    private long checkedHead;
+
+    /** Reads the ledger, and refuses a table that this run cannot write. It writes nothing. */
+    public Takeover(Table table, Run run, InstantSource clock) throws IOException {
+        this.table = table;
+        this.spec = table.spec();
+        this.run = run;
+        this.clock = clock;
+
+        this.ownership = new Ownership(table);
+        this.ledger = Ledger.load(table.storage(), table.directory());
+        this.transaction = new Transaction(table, ledger);
+        try {
+            check();
+        } catch (WeirException refusal) {
+            // The files of another copy's first run, begun just now, look like another writer's.
+            if (ledger.state().head() > 0 || !ledger.catchUp()) {
+                throw refusal;
+            }
+            check();
+        }
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Transaction transaction() {
+        return transaction;
+    }
+
+    /**
+     * Creates the table if need be, finishes what the last writer left, and appends the entry that is decided on. Where
+     * that is an {@link #opening}, it then sweeps what earlier epochs left in staging.
+     */
+    public <E extends Entry> Optional<E> append(Transaction.Decision<E> decision) throws IOException {
+        new LostEntries(table).checkBeforeWriting(ledger);
+        table.format().create(table);
+        Optional<E> entry = transaction.append(state -> {
+            // Only an opening changes what was checked.
+            while (state.opening().filter(last -> last.number() > checkedHead).isPresent()) {
+                check();
+                transaction.settle();
+            }
+            return decision.on(state);
+        });
+        if (entry.orElse(null) instanceof Entry.Open opening) {
+            table.format().claim(table, ledger.state(), opening);
+        }
+        return entry;
+    }
+
+    /**
+     * The entry that begins an epoch. Call it from within {@link #append}.
+     *
+     * @param start see {@link Entry.Open}, for {@code stagedFrom} too
+     */
+    public Entry.Open opening(List<Position> positions, @Nullable String start, @Nullable Long stagedFrom)
+            throws IOException {
+        TableState state = ledger.state();
+        table.format().evolve(table, state);
+        List<String> identified = positions.stream()
+                .filter(position -> Optional.ofNullable(state.cursors().get(position.source()))
+                        .filter(known -> !known.position().topicId().equals(position.topicId()))
+                        .isPresent())
+                .map(Position::topic)
+                .distinct()
+                .toList();
+        return new Entry.Open(
+                state.head() + 1,
+                clock.instant(),
+                state.opening().map(Entry.Open::ledgerId).orElseGet(() -> UUID.randomUUID()
+                        .toString()),
+                run,
+                Layout.of(spec),
+                positions,
+                state.head() == 0 ? inherited() : Map.of(),
+                stagedFrom,
+                ownership.nameToRecord().orElse(null),
+                start,
+                identified.isEmpty() ? null : identified);
+    }
+
+    /** The files that were there before the table's first run. A compaction may be at work on them. */
+    private Map<String, FileSet> inherited() throws IOException {
+        ReaderView view = table.view(ledger);
+        Map<String, FileSet> inherited = new TreeMap<>();
+        for (String partition : view.partitions()) {
+            inherited.put(partition, view.quick(partition).surplus());
+        }
+        return inherited;
+    }
+
+    private void check() throws IOException {
+        table.check(ledger);
+        TableState state = ledger.state();
+        refuseIfSuperseded(state);
+        Optional<Entry.Open> opening = state.opening();
+        if (opening.filter(last -> (last.stagedFrom() != null) != spec.isWrittenBySql())
+                .isPresent()) {
+            throw WeirException.usage(
+                    "Table " + spec.name() + " is written by " + (spec.isWrittenBySql() ? "a pipeline" : "a SQL job")
+                            + ", and the two cannot share a table. Write a new one.");
+        }
+        if (opening.isPresent() && !state.isEmpty()) {
+            opening.get().layout().compareWith(Layout.of(spec)).refuseAny(spec.name());
+        }
+        if (opening.isEmpty()) {
+            new Neighbours(table).check();
+        }
+        table.format().check(table, state);
+        ownership.checkProperties(state);
+        checkedHead = state.head();
+    }
+
+    /**
+     * The ledger remembers the runs that it has replaced. Start times settle the rest: two copies that start together
+     * might otherwise each take some tables from the other, and both stop.
+     */
+    private void refuseIfSuperseded(TableState state) {
+        Run holder = state.opening().map(Entry.Open::run).orElse(run);
+        boolean startedSince = holder.startedAt().isAfter(run.startedAt())
+                && !holder.startedAt().isAfter(clock.instant());
+        if (!holder.id().equals(run.id()) && (state.hasReplaced(run) || startedSince)) {
+            throw EndOfRun.superseded(spec.name(), holder);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.weir.ledger.table;
+
+import dev.weir.ledger.Entry;
+import dev.weir.ledger.Ledger;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Tells whether all that the ledger's last entry calls for has been done. Every earlier entry is finished. */
+public record UnfinishedEntry(Table table, Ledger ledger) {
+    /** An entry that is younger than this is likely being finished just now. */
+    public static final Duration USUAL_TIME = Duration.ofSeconds(30);
+
+    /** What is left undone, and what does it. Nothing if the entry is finished. */
+    public Optional<String> describe() throws IOException {
+        Optional<Entry> head = ledger.head();
+        if (head.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<String> undone = table.view(ledger).unpublished();
+        if (undone.isEmpty() || ledger.read(head.get().number() + 1).isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of("Ledger entry " + head.get().number() + " is unfinished: " + undone.get() + ". "
+                + (head.get() instanceof Entry.Replay
+                        ? "Run `weir rejects replay` again, or start the job"
+                        : "Start the job")
+                + ", which finishes it or says why it cannot.");
+    }
+
+    /** Whether the last entry is so young that its writer may still be at work on it. */
+    public boolean isRecent(Instant now) {
+        return ledger.head()
+                .filter(entry -> Duration.between(entry.time(), now).abs().compareTo(USUAL_TIME) < 0)
+                .isPresent();
+    }
+}
