@@ -1,21 +1,11 @@
 package dev.weir.formats;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.formats.orc.StoredOrc;
-import dev.weir.formats.parquet.StoredParquet;
-import dev.weir.model.Location;
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
-import dev.weir.storage.CountedStream;
-import dev.weir.storage.FileNames;
-import dev.weir.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,39 +23,6 @@ public interface StoredFile extends Closeable {
 
         /** Writes the footer, closes the stream, and says what was added. */
         Content finish() throws IOException;
-    }
-
-    /** Opens a file, and first checks its bytes if its name has their checksum. */
-    static StoredFile open(Storage storage, Location file, long bytes) throws IOException {
-        SeekableByteChannel channel = storage.open(file, bytes);
-        Optional<String> checksum = FileNames.crc32c(file.name());
-        try {
-            if (checksum.isPresent()
-                    && !checksum.get().equals(CountedStream.crc32cOf(Channels.newInputStream(channel)))) {
-                throw new IOException("its bytes have changed since it was written");
-            }
-        } catch (IOException failure) {
-            channel.close();
-            throw failure;
-        }
-        return open(channel.position(0));
-    }
-
-    /** Reads the footer. The channel is closed with the file, or if this fails. */
-    static StoredFile open(SeekableByteChannel channel) throws IOException {
-        try {
-            String magic = new String(Channels.newInputStream(channel).readNBytes(4), ISO_8859_1);
-            if (magic.equals("PAR1")) {
-                return new StoredParquet(channel);
-            }
-            if (magic.startsWith("ORC")) {
-                return new StoredOrc(channel);
-            }
-            throw new IOException("it is neither Parquet nor ORC");
-        } catch (IOException | RuntimeException failure) {
-            channel.close();
-            throw failure;
-        }
     }
 
     FileFormat format();

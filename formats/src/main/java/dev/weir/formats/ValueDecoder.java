@@ -6,6 +6,9 @@ import java.util.Map;
 
 /** Turns a record's value into one row. An instance serves one thread. */
 public interface ValueDecoder {
+    /** A longer value is a reject. This is eight times what Kafka takes by default. */
+    int MAX_RECORD_BYTES = 8 << 20;
+
     /**
      * Fills the fields that come from the value {@code bytes[from, to)}, and ends the row. The other fields have been
      * filled. Unless it returns true, the caller drops what was appended.

@@ -3,6 +3,7 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.model.schema.Compression;
@@ -67,7 +68,7 @@ class BatchWriterTest {
     void aParquetColumnOutgrowsItsDictionaryWithoutLosingAValue() throws Exception {
         Type.Struct type = (Type.Struct) Type.parse("struct<text:string>");
         Path path = directory.resolve("file");
-        BatchWriter writer = BatchWriter.factory(
+        BatchWriter writer = DataFiles.writers(
                         FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneId.of("Asia/Tokyo"))
                 .open(Files.newOutputStream(path));
         List<Object> rows = new ArrayList<>();
@@ -95,7 +96,7 @@ class BatchWriterTest {
     @Test
     void aParquetRowGroupOfManyRowsLeavesTheHeapAt32Megabytes() throws Exception {
         Type.Struct type = (Type.Struct) Type.parse("struct<id:binary>");
-        BatchWriter writer = BatchWriter.factory(FileFormat.PARQUET, Compression.NONE, type.fields(), ZoneOffset.UTC)
+        BatchWriter writer = DataFiles.writers(FileFormat.PARQUET, Compression.NONE, type.fields(), ZoneOffset.UTC)
                 .open(OutputStream.nullOutputStream());
         StructVector batch = StructVector.of(type.fields());
         for (int row = 0; row < 8000; row++) {

@@ -3,6 +3,7 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.decode.RecordDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.model.pipeline.Field;

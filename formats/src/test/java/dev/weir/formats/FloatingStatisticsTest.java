@@ -2,6 +2,7 @@ package dev.weir.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.model.schema.Compression;
@@ -133,7 +134,7 @@ class FloatingStatisticsTest {
                                     : Double.doubleToRawLongBits(value));
             batch.endRow();
         }
-        BatchWriter writer = BatchWriter.factory(
+        BatchWriter writer = DataFiles.writers(
                         format, Compression.NONE, struct(type).fields(), ZoneOffset.UTC)
                 .open(Files.newOutputStream(file));
         writer.write(batch);
@@ -146,7 +147,7 @@ class FloatingStatisticsTest {
     }
 
     private static long hash(Path path) throws IOException {
-        try (StoredFile file = StoredFile.open(FileChannel.open(path))) {
+        try (StoredFile file = DataFiles.open(FileChannel.open(path))) {
             return file.scan().hash();
         }
     }

@@ -3,6 +3,7 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.orc.StoredOrc;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
@@ -55,7 +56,7 @@ class LargeValuesTest {
     void orcStripesOfLargeRowsAreShortAndTheirBoundsHoldWhenWrittenAndWhenMerged() throws IOException {
         Path written = directory.resolve("written.orc");
         Path merged = directory.resolve("merged.orc");
-        BatchWriter writer = BatchWriter.factory(FileFormat.ORC, Compression.SNAPPY, TEXT.fields(), ZoneOffset.UTC)
+        BatchWriter writer = DataFiles.writers(FileFormat.ORC, Compression.SNAPPY, TEXT.fields(), ZoneOffset.UTC)
                 .open(Files.newOutputStream(written));
         StructVector batch = StructVector.of(TEXT.fields());
         for (int row = 0; row < ROWS; row++) {

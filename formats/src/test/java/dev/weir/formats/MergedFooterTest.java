@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
@@ -229,7 +230,7 @@ class MergedFooterTest {
             batch.fillWithNulls();
             batch.endRow();
         }
-        BatchWriter writer = BatchWriter.factory(format, Compression.NONE, TYPE.fields(), ZoneOffset.UTC)
+        BatchWriter writer = DataFiles.writers(format, Compression.NONE, TYPE.fields(), ZoneOffset.UTC)
                 .open(Files.newOutputStream(file));
         writer.write(batch);
         writer.finish();
@@ -238,7 +239,7 @@ class MergedFooterTest {
 
     static Path merged(Path input) throws IOException {
         Path output = input.resolveSibling(input.getFileName() + "-merged");
-        try (StoredFile file = StoredFile.open(FileChannel.open(input))) {
+        try (StoredFile file = DataFiles.open(FileChannel.open(input))) {
             StoredFile.Merge merge = file.beginMerge(Files.newOutputStream(output), null);
             merge.add(file);
             merge.finish();
@@ -247,7 +248,7 @@ class MergedFooterTest {
     }
 
     private static String kind(Path path) throws IOException {
-        try (StoredFile file = StoredFile.open(FileChannel.open(path))) {
+        try (StoredFile file = DataFiles.open(FileChannel.open(path))) {
             return file.kind();
         }
     }

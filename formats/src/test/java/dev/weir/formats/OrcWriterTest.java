@@ -3,6 +3,7 @@ package dev.weir.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.BytesVector;
@@ -234,7 +235,7 @@ class OrcWriterTest {
         Path file = directory.resolve("ours-" + seed);
         Compression codec =
                 List.of(Compression.SNAPPY, Compression.NONE, Compression.GZIP).get(seed % 3);
-        BatchWriter writer = BatchWriter.factory(FileFormat.ORC, codec, type.fields(), ZoneOffset.UTC)
+        BatchWriter writer = DataFiles.writers(FileFormat.ORC, codec, type.fields(), ZoneOffset.UTC)
                 .open(new BufferedOutputStream(Files.newOutputStream(file)));
         StructVector batch = StructVector.of(type.fields());
         Random random = new Random(seed);
@@ -252,7 +253,7 @@ class OrcWriterTest {
     /** Merging uses the library's writer. */
     private static Path rewritten(Path ours) throws IOException {
         Path theirs = ours.resolveSibling(ours.getFileName() + "-theirs");
-        try (StoredFile file = StoredFile.open(FileChannel.open(ours))) {
+        try (StoredFile file = DataFiles.open(FileChannel.open(ours))) {
             StoredFile.Merge merge = file.beginMerge(new BufferedOutputStream(Files.newOutputStream(theirs)), null);
             merge.add(file);
             merge.finish();

@@ -1,5 +1,6 @@
 package dev.weir.formats;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
@@ -24,7 +25,7 @@ public record SampleFile(Path path, Type.Struct type, List<Object> rows) {
         Random random = samples.random();
         Compression[] codecs =
                 Stream.of(Compression.values()).filter(format::supports).toArray(Compression[]::new);
-        BatchWriter writer = BatchWriter.factory(
+        BatchWriter writer = DataFiles.writers(
                         format, codecs[random.nextInt(codecs.length)], type.fields(), ZoneOffset.UTC)
                 .open(new BufferedOutputStream(Files.newOutputStream(path)));
         ValueDecoder decoder =

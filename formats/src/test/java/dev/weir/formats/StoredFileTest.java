@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.formats.file.DataFiles;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.LongVector;
@@ -102,7 +103,7 @@ class StoredFileTest {
                         .decode(record, 0, record.length, batch);
             }
             Path path = directory.resolve("file-" + files.indexOf(rows));
-            BatchWriter writer = BatchWriter.factory(format, Compression.NONE, type.fields(), ZoneOffset.UTC)
+            BatchWriter writer = DataFiles.writers(format, Compression.NONE, type.fields(), ZoneOffset.UTC)
                     .open(Files.newOutputStream(path));
             writer.write(batch);
             writer.finish();
@@ -201,7 +202,7 @@ class StoredFileTest {
     void aHugeSizeInAPageHeaderIsRefusedWithoutMakingRoomForIt() throws Exception {
         Type.Struct type = (Type.Struct) Type.parse("struct<a:boolean>");
         Path file = directory.resolve("whole");
-        BatchWriter writer = BatchWriter.factory(FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneOffset.UTC)
+        BatchWriter writer = DataFiles.writers(FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneOffset.UTC)
                 .open(Files.newOutputStream(file));
         StructVector batch = StructVector.of(type.fields());
         Random random = new Random(1);
@@ -255,7 +256,7 @@ class StoredFileTest {
     private static StoredFile.Content merge(List<Path> inputs, Path output) throws IOException {
         StoredFile.Merge merge = null;
         for (Path input : inputs) {
-            try (StoredFile file = StoredFile.open(FileChannel.open(input))) {
+            try (StoredFile file = DataFiles.open(FileChannel.open(input))) {
                 merge = merge == null
                         ? file.beginMerge(new BufferedOutputStream(Files.newOutputStream(output)), null)
                         : merge;
@@ -266,7 +267,7 @@ class StoredFileTest {
     }
 
     private static StoredFile.Content scan(Path path) throws IOException {
-        try (StoredFile file = StoredFile.open(FileChannel.open(path))) {
+        try (StoredFile file = DataFiles.open(FileChannel.open(path))) {
             return file.scan();
         }
     }

@@ -6,6 +6,7 @@ import dev.weir.catalog.hive.metastore.HiveTable;
 import dev.weir.catalog.hive.metastore.Metastore;
 import dev.weir.catalog.hive.swap.DetourReplacer;
 import dev.weir.formats.BatchWriter;
+import dev.weir.formats.file.DataFiles;
 import dev.weir.ledger.Entry;
 import dev.weir.ledger.Layout;
 import dev.weir.ledger.Ledger;
@@ -43,12 +44,12 @@ public record HiveFormat(Optional<Metastore> metastore) implements TableFormat {
         @Override
         public BatchWriter.Factory rowWriters() {
             TableSpec spec = table.spec();
-            return BatchWriter.factory(spec.storedAs(), spec.compression(), spec.fileColumns(), spec.timeZone());
+            return DataFiles.writers(spec.storedAs(), spec.compression(), spec.fileColumns(), spec.timeZone());
         }
 
         @Override
         public BatchWriter.Factory rejectWriters() {
-            return BatchWriter.factory(
+            return DataFiles.writers(
                     FileFormat.PARQUET,
                     Compression.SNAPPY,
                     RejectsSchema.COLUMNS,

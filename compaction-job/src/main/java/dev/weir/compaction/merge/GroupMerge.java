@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.StoredFile;
 import dev.weir.formats.UnmergeableException;
+import dev.weir.formats.file.DataFiles;
 import dev.weir.ledger.DataFile;
 import dev.weir.ledger.replace.InputFile;
 import dev.weir.ledger.replace.Rewrite;
@@ -96,7 +97,7 @@ public final class GroupMerge {
 
     private <T> T read(InputFile input, Reading<T> reading) {
         Location file = task.home().resolve(input.name());
-        try (StoredFile stored = StoredFile.open(storage, file, input.bytes())) {
+        try (StoredFile stored = DataFiles.open(storage, file, input.bytes())) {
             return reading.from(stored);
         } catch (WeirException named) {
             throw named;
@@ -150,7 +151,7 @@ public final class GroupMerge {
         DataFile finish() throws IOException {
             StoredFile.Content added = requireNonNull(merge).finish();
             CountedStream written = requireNonNull(stream);
-            try (StoredFile file = StoredFile.open(storage.open(directory.staged(stem), written.bytes()))) {
+            try (StoredFile file = DataFiles.open(storage.open(directory.staged(stem), written.bytes()))) {
                 if (!file.kind().equals(kind)) {
                     throw WeirException.data(
                             "The merged file's footer does not have the schema and metadata of its inputs in "

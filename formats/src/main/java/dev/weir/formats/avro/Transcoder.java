@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.weir.formats.RecordDecoder;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.model.WeirException;
 import java.io.EOFException;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transcoder {
     /** Items that take no bytes, such as nulls, can make a short record stand for any amount. */
-    private static final int MAX_JSON_BYTES = 4 * RecordDecoder.MAX_RECORD_BYTES;
+    private static final int MAX_JSON_BYTES = 4 * ValueDecoder.MAX_RECORD_BYTES;
 
     private static final int MAX_DEPTH = 200;
     private static final JsonFactory JSON = JsonFactory.builder()

@@ -1,7 +1,7 @@
 package dev.weir.ingest.write;
 
-import dev.weir.formats.RecordDecoder;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.decode.RecordDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.ingest.expression.Expressions;

@@ -3,6 +3,7 @@ package dev.weir.operations.audit;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.formats.StoredFile;
+import dev.weir.formats.file.DataFiles;
 import dev.weir.ledger.DataFile;
 import dev.weir.ledger.FileSet;
 import dev.weir.ledger.table.Finding;
@@ -97,7 +98,7 @@ record FileCheck(Storage storage, Location place, String directory, PartitionFil
         if (file.bytes() == 0) {
             return 0;
         }
-        try (StoredFile stored = StoredFile.open(storage, file.location(), file.bytes())) {
+        try (StoredFile stored = DataFiles.open(storage, file.location(), file.bytes())) {
             return FileNames.crc32c(file.name()).isPresent()
                     ? stored.rows()
                     : stored.scan().rows();

@@ -1,5 +1,7 @@
-package dev.weir.formats;
+package dev.weir.formats.decode;
 
+import dev.weir.formats.Rejection;
+import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.avro.AvroDecoder;
 import dev.weir.formats.csv.CsvDecoder;
 import dev.weir.formats.debezium.ConnectDecoder;
@@ -19,8 +21,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns one Kafka record into one row. An instance serves one thread. */
 public final class RecordDecoder {
-    /** Eight times what Kafka takes by default. */
-    public static final int MAX_RECORD_BYTES = 8 << 20;
 
     /** What a slot takes in a vector, beside the bytes of its value. */
     private static final int SLOT_BYTES = 8;
@@ -68,9 +68,9 @@ public final class RecordDecoder {
         if (value == null) {
             return false;
         }
-        if (value.remaining() > MAX_RECORD_BYTES) {
-            throw Rejection.ofRecord(
-                    "the record is over " + (MAX_RECORD_BYTES >> 20) + " MB: " + value.remaining() + " bytes");
+        if (value.remaining() > ValueDecoder.MAX_RECORD_BYTES) {
+            throw Rejection.ofRecord("the record is over " + (ValueDecoder.MAX_RECORD_BYTES >> 20) + " MB: "
+                    + value.remaining() + " bytes");
         }
         int rows = batch.size();
         boolean isRow = false;

@@ -1,7 +1,8 @@
-package dev.weir.formats;
+package dev.weir.formats.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.ScalarParser;

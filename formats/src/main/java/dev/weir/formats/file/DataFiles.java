@@ -1,0 +1,73 @@
+package dev.weir.formats.file;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.weir.formats.BatchWriter;
+import dev.weir.formats.StoredFile;
+import dev.weir.formats.orc.StoredOrc;
+import dev.weir.formats.orc.write.OrcBatchWriter;
+import dev.weir.formats.parquet.ParquetBatchWriter;
+import dev.weir.formats.parquet.StoredParquet;
+import dev.weir.model.Location;
+import dev.weir.model.schema.Column;
+import dev.weir.model.schema.Compression;
+import dev.weir.model.schema.FileFormat;
+import dev.weir.storage.CountedStream;
+import dev.weir.storage.FileNames;
+import dev.weir.storage.Storage;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** Opens files of either file format, to write or to read. */
+public final class DataFiles {
+    private DataFiles() {}
+
+    /**
+     * @param columns those to write, which are the first fields of each batch
+     * @param zone on whose wall clock readers should show timestamps
+     */
+    public static BatchWriter.Factory writers(
+            FileFormat format, Compression compression, List<Column> columns, ZoneId zone) {
+        return switch (format) {
+            case PARQUET -> ParquetBatchWriter.factory(columns, compression, zone);
+            case ORC -> OrcBatchWriter.factory(columns, compression, zone);
+        };
+    }
+
+    /** Opens a file, and first checks its bytes if its name has their checksum. */
+    public static StoredFile open(Storage storage, Location file, long bytes) throws IOException {
+        SeekableByteChannel channel = storage.open(file, bytes);
+        Optional<String> checksum = FileNames.crc32c(file.name());
+        try {
+            if (checksum.isPresent()
+                    && !checksum.get().equals(CountedStream.crc32cOf(Channels.newInputStream(channel)))) {
+                throw new IOException("its bytes have changed since it was written");
+            }
+        } catch (IOException failure) {
+            channel.close();
+            throw failure;
+        }
+        return open(channel.position(0));
+    }
+
+    /** Reads the footer. The channel is closed with the file, or if this fails. */
+    public static StoredFile open(SeekableByteChannel channel) throws IOException {
+        try {
+            String magic = new String(Channels.newInputStream(channel).readNBytes(4), ISO_8859_1);
+            if (magic.equals("PAR1")) {
+                return new StoredParquet(channel);
+            }
+            if (magic.startsWith("ORC")) {
+                return new StoredOrc(channel);
+            }
+            throw new IOException("it is neither Parquet nor ORC");
+        } catch (IOException | RuntimeException failure) {
+            channel.close();
+            throw failure;
+        }
+    }
+}
