@@ -45,7 +45,7 @@ public record RunReport(String table, Counts committed, List<String> emptyColumn
                 try {
                     if (trouble.isEmpty()
                             && new UnfinishedEntry(table, ledger).describe().isPresent()) {
-                        new Transaction(table, ledger).settle();
+                        new Transaction(table, ledger).catchUpAndPublish();
                     }
                     if (monitor.isEmpty()) {
                         new EpochOpener(table, services.topics(), Run.startingAt(Instant.now()), InstantSource.system())

@@ -17,7 +17,7 @@ public record DataFile(
         return root.resolve(partition).resolve(name);
     }
 
-    public FileSet contents() {
+    public FileSet asFileSet() {
         return FileSet.ofFile(name, bytes);
     }
 }

@@ -182,12 +182,12 @@ public final class TableState {
     }
 
     /** For reading only. */
-    public AcceptedChanges outside() {
+    public AcceptedChanges acceptedChanges() {
         return outside;
     }
 
     /** The files that a partition would hold had it never been compacted. */
-    public FileSet contents(String partition) {
+    public FileSet expectedFiles(String partition) {
         Tally tally = partitions.get(partition);
         return outside.inherited()
                 .getOrDefault(partition, FileSet.NONE)
@@ -309,10 +309,10 @@ public final class TableState {
 
     private void addFiles(Entry entry) {
         entry.files().forEach(file -> add(file, entry));
-        entry.rejectFiles().forEach(file -> rejectDays.merge(file.partition(), file.contents(), FileSet::plus));
+        entry.rejectFiles().forEach(file -> rejectDays.merge(file.partition(), file.asFileSet(), FileSet::plus));
         entry.replayed()
-                .forEach(
-                        file -> rejectDays.merge(file.partition(), FileSet.NONE.minus(file.contents()), FileSet::plus));
+                .forEach(file ->
+                        rejectDays.merge(file.partition(), FileSet.NONE.minus(file.asFileSet()), FileSet::plus));
     }
 
     private static void countByName(Map<String, Long> counts, Map<String, Long> totals) {

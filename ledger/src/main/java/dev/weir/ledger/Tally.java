@@ -29,7 +29,7 @@ public record Tally(
     }
 
     Tally plus(DataFile file, Entry commit) {
-        return restate(file.contents(), file.rows(), commit);
+        return restate(file.asFileSet(), file.rows(), commit);
     }
 
     Tally restate(FileSet change, long addedRows, Entry cause) {

@@ -135,7 +135,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
         Tally tally = marker.tally();
         if (marker.isWritten(table)
                 || tally.entry() > published
-                || ledger.state().outside().unmarked().contains(marker.directory())) {
+                || ledger.state().acceptedChanges().unmarked().contains(marker.directory())) {
             return List.of();
         }
         String says = marker.read(table)
@@ -174,7 +174,8 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
     }
 
     private boolean isExpectedInMetastore(String partition) {
-        return metastore.isPresent() && !ledger.state().outside().dropped().contains(partition);
+        return metastore.isPresent()
+                && !ledger.state().acceptedChanges().dropped().contains(partition);
     }
 
     private boolean isMissing(Marker marker) throws IOException {

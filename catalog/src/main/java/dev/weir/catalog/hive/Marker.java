@@ -49,7 +49,7 @@ record Marker(String directory, Tally tally, Set<String> partitions) {
 
     /** Whether there should be one: the directory is sealed, and no operator has said that it needs none. */
     boolean isDue(TableState state) {
-        return tally.isSealed() && !state.outside().unmarked().contains(directory);
+        return tally.isSealed() && !state.acceptedChanges().unmarked().contains(directory);
     }
 
     Location file(Table table) {

@@ -31,7 +31,7 @@ record PartitionAudit(Table table, Ledger ledger) {
                     table.storage().dataFiles(table.location().resolve(partition));
             if (plans.latest(partition).map(Plan::step).equals(plan.map(Plan::step))) {
                 FileSet expected = ledger.state()
-                        .contents(partition)
+                        .expectedFiles(partition)
                         .plus(plan.map(last -> last.past().change()).orElse(FileSet.NONE));
                 return new PartitionFiles(
                                 expected,
@@ -75,7 +75,7 @@ record PartitionAudit(Table table, Ledger ledger) {
             // One listing settles it for a partition that has never been compacted.
             FileSet found =
                     FileSet.of(table.storage().dataFiles(table.location().resolve(partition)));
-            if (!found.equals(ledger.state().contents(partition)) && hasLostFiles(partition)) {
+            if (!found.equals(ledger.state().expectedFiles(partition)) && hasLostFiles(partition)) {
                 return Optional.of(partition);
             }
         }
@@ -88,7 +88,7 @@ record PartitionAudit(Table table, Ledger ledger) {
      */
     private boolean hasLostFiles(String partition) throws IOException {
         PartitionFiles files = quick(partition);
-        FileSet inherited = ledger.state().outside().inherited().getOrDefault(partition, FileSet.NONE);
+        FileSet inherited = ledger.state().acceptedChanges().inherited().getOrDefault(partition, FileSet.NONE);
         if (!files.differs() || FileSet.of(files.ours()).equals(files.expected().minus(inherited))) {
             return false;
         }

@@ -28,7 +28,7 @@ record SuccessMarkers(Table table, Ledger ledger) {
         Entry head = ledger.head().orElseThrow();
         if (head instanceof Entry.Accept accept) {
             withdraw(accept.unmarked().stream()
-                    .filter(state.outside().unmarked()::contains)
+                    .filter(state.acceptedChanges().unmarked()::contains)
                     .toList());
         } else if (head instanceof Entry.Recover) {
             // Seals that were lost with their entries are made again by the job's next commit.

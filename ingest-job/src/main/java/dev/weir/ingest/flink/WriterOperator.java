@@ -59,7 +59,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     public void prepareSnapshotPreBarrier(long checkpoint) {
         if (!isEnded) {
             Failures.reporting(
-                    requireNonNull(monitor), () -> send(requireNonNull(writers).deliverDue(checkpoint)));
+                    requireNonNull(monitor), () -> send(requireNonNull(writers).prepareDueCommits(checkpoint)));
         }
     }
 
@@ -67,7 +67,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     public void endInput() {
         isEnded = true;
         Failures.reporting(
-                requireNonNull(monitor), () -> send(requireNonNull(writers).deliverAll()));
+                requireNonNull(monitor), () -> send(requireNonNull(writers).prepareAllCommits()));
     }
 
     @Override

@@ -64,7 +64,7 @@ public final class KafkaClients {
     public static void seek(Consumer<?, ?> consumer, Position position) {
         LastRecord last = position.lastRecord();
         consumer.seek(
-                theirs(position.source()),
+                toTopicPartition(position.source()),
                 last == null
                         ? new OffsetAndMetadata(position.offset())
                         : new OffsetAndMetadata(last.offset() + 1, Optional.of(last.leaderEpoch()), ""));
@@ -80,7 +80,7 @@ public final class KafkaClients {
         return settings.propertiesOtherThan(known);
     }
 
-    public static TopicPartition theirs(KafkaPartition partition) {
+    public static TopicPartition toTopicPartition(KafkaPartition partition) {
         return new TopicPartition(partition.topic(), partition.partition());
     }
 

@@ -150,8 +150,8 @@ public final class KafkaTopics implements Topics {
     @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome
     public void report(String group, Map<KafkaPartition, Long> offsets) {
         Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
-        offsets.forEach(
-                (partition, offset) -> committed.put(KafkaClients.theirs(partition), new OffsetAndMetadata(offset)));
+        offsets.forEach((partition, offset) ->
+                committed.put(KafkaClients.toTopicPartition(partition), new OffsetAndMetadata(offset)));
         admin().alterConsumerGroupOffsets(group, committed).all().whenComplete((done, failure) -> {
             if (failure != null) {
                 LOG.warn("Could not report offsets to consumer group {}: {}", group, failure.toString());
@@ -198,7 +198,7 @@ public final class KafkaTopics implements Topics {
             return Map.of();
         }
         Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-        partitions.forEach(partition -> request.put(KafkaClients.theirs(partition), spec));
+        partitions.forEach(partition -> request.put(KafkaClients.toTopicPartition(partition), spec));
         Map<KafkaPartition, ListOffsetsResultInfo> offsets = new HashMap<>();
         await(admin().listOffsets(request, new ListOffsetsOptions(isolation)).all())
                 .forEach((partition, found) -> {

@@ -45,7 +45,7 @@ record TruncationCheck(KafkaSettings settings) {
     }
 
     private static OptionalLong firstDifference(Consumer<ByteBuffer, ByteBuffer> consumer, Position position) {
-        TopicPartition partition = KafkaClients.theirs(position.source());
+        TopicPartition partition = KafkaClients.toTopicPartition(position.source());
         Instant deadline = Instant.now().plus(PATIENCE);
         consumer.assign(List.of(partition));
         // This also tells the consumer of the leader, without which it would take the offset on trust.

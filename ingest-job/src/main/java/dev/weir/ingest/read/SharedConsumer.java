@@ -50,20 +50,20 @@ final class SharedConsumer implements AutoCloseable {
     /** A consumer has one position per partition, so two tables of one topic need two lanes. */
     boolean canTake(Instruction.Assign assignment) {
         return assignment.positions().stream()
-                .noneMatch(position -> readings.containsKey(KafkaClients.theirs(position.source())));
+                .noneMatch(position -> readings.containsKey(KafkaClients.toTopicPartition(position.source())));
     }
 
     void take(Instruction.Assign assignment) {
         Map<TopicPartition, Reading> added = new HashMap<>();
         for (Position start : assignment.positions()) {
             long end = assignment.ends().getOrDefault(start.source(), Long.MAX_VALUE);
-            added.put(KafkaClients.theirs(start.source()), new Reading(assignment.table(), start, end));
+            added.put(KafkaClients.toTopicPartition(start.source()), new Reading(assignment.table(), start, end));
         }
         added.values().removeIf(Reading::isDone);
         readings.putAll(added);
         consumer.assign(readings.keySet());
         assignment.positions().stream()
-                .filter(start -> added.containsKey(KafkaClients.theirs(start.source())))
+                .filter(start -> added.containsKey(KafkaClients.toTopicPartition(start.source())))
                 .forEach(start -> KafkaClients.seek(consumer, start));
     }
 

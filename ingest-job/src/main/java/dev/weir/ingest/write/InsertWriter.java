@@ -57,7 +57,7 @@ public final class InsertWriter {
         rows.roll(begunBeforeMillis, usedBeforeMillis);
     }
 
-    public WriteResult deliver() throws IOException {
+    public WriteResult prepareCommit() throws IOException {
         return new WriteResult(
                 spec.name().toString(),
                 epoch,

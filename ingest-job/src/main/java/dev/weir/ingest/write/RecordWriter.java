@@ -55,13 +55,13 @@ public final class RecordWriter {
     }
 
     /** Closes the files of the records since the last call. */
-    public WriteResult deliver(String name, long epoch, List<Range> ranges) throws IOException {
+    public WriteResult prepareCommit(String name, long epoch, List<Range> ranges) throws IOException {
         return new WriteResult(
                 name, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
     }
 
     /**
-     * The columns, stored or not, that had a value since the last call. Call it after {@link #deliver}, since rows are
+     * The columns, stored or not, that had a value since the last call. Call it after {@link #prepareCommit}, since rows are
      * looked at only as they are written out. A record that {@code where} drops counts too, as it shows that the
      * column's key is spelled rightly.
      */

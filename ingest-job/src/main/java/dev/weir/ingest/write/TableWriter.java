@@ -60,8 +60,8 @@ final class TableWriter {
         return range.rows() - rowsBefore;
     }
 
-    WriteResult deliver() throws IOException {
-        WriteResult delivery = writer.deliver(
+    WriteResult prepareCommit() throws IOException {
+        WriteResult delivery = writer.prepareCommit(
                 spec.name().toString(),
                 epoch,
                 ranges.values().stream().map(OpenRange::take).toList());

@@ -60,12 +60,12 @@ public final class Writers implements Closeable {
     }
 
     /** Delivers the tables that are due. That depends on the barrier's number alone, so all writers agree on it. */
-    public List<WriteResult> deliverDue(long barrier) throws IOException {
+    public List<WriteResult> prepareDueCommits(long barrier) throws IOException {
         return deliver(table -> halted.contains(table.name().toString())
                 || barrier % table.commit().interval().dividedBy(tick) == 0);
     }
 
-    public List<WriteResult> deliverAll() throws IOException {
+    public List<WriteResult> prepareAllCommits() throws IOException {
         return deliver(table -> true);
     }
 
@@ -79,7 +79,7 @@ public final class Writers implements Closeable {
         List<WriteResult> deliveries = new ArrayList<>();
         for (TableWriter writer : writers.values()) {
             if (isDue.test(writer.spec())) {
-                deliveries.add(writer.deliver());
+                deliveries.add(writer.prepareCommit());
             }
         }
         return deliveries;

@@ -56,7 +56,7 @@ public record PartitionFiles(
     /** With some files neither expected nor found. */
     public PartitionFiles leavingOut(List<DataFile> files) {
         return new PartitionFiles(
-                        files.stream().map(DataFile::contents).reduce(expected, FileSet::minus),
+                        files.stream().map(DataFile::asFileSet).reduce(expected, FileSet::minus),
                         found,
                         files,
                         rewritten,

@@ -70,7 +70,7 @@ public final class Takeover {
             // Only an opening changes what was checked.
             while (state.opening().filter(last -> last.number() > checkedHead).isPresent()) {
                 check();
-                transaction.settle();
+                transaction.catchUpAndPublish();
             }
             return decision.on(state);
         });

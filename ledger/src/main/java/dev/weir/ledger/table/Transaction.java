@@ -35,7 +35,7 @@ public final class Transaction {
     }
 
     /** Reads what others have appended, and finishes the last entry. */
-    public TableState settle() throws IOException {
+    public TableState catchUpAndPublish() throws IOException {
         ledger.catchUp();
         finishLastEntry();
         return ledger.state();
@@ -44,7 +44,7 @@ public final class Transaction {
     /** Appends the entry that is decided on, if any, and finishes it. */
     public <E extends Entry> Optional<E> append(Decision<E> decision) throws IOException {
         while (true) {
-            Optional<E> entry = decision.on(settle());
+            Optional<E> entry = decision.on(catchUpAndPublish());
             if (entry.isEmpty() || ledger.append(entry.get())) {
                 finishLastEntry();
                 return entry;

@@ -85,7 +85,7 @@ public final class Acceptance {
         new LostEntries(table).checkBeforeWriting(ledger);
         // First, or what the last entry has yet to do would be taken for an outside change.
         Transaction transaction = new Transaction(table, ledger);
-        transaction.settle();
+        transaction.catchUpAndPublish();
         Result previewed = preview();
         if (previewed.accepted().isEmpty()) {
             return previewed;
@@ -98,7 +98,7 @@ public final class Acceptance {
         // Counting rows is slow. What the job commits meanwhile is no outside change, and is added at the last moment.
         List<RecountedPartition> excess = new ArrayList<>();
         for (String partition : toRecount()) {
-            transaction.settle();
+            transaction.catchUpAndPublish();
             PartitionFiles files = view.exact(partition);
             long rows = FileCheck.of(table, partition, files).rows()
                     + files.unpublished().stream().mapToLong(DataFile::rows).sum();

@@ -46,7 +46,7 @@ record FileCheck(Storage storage, Location place, String directory, PartitionFil
                 .filter(file -> FileSet.ofFile(file.name(), file.bytes()).equals(surplus))
                 .map(file -> file.location() + " is not in the ledger.");
         Stream<String> missing = known.stream()
-                .filter(file -> surplus.plus(file.contents()).equals(FileSet.NONE))
+                .filter(file -> surplus.plus(file.asFileSet()).equals(FileSet.NONE))
                 .map(file -> place.resolve(file.name()) + " is missing, with its " + file.rows() + " rows.");
         FileSet found = FileSet.of(files.found());
         return Optional.of(new Finding(

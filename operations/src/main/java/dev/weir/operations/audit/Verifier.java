@@ -115,11 +115,11 @@ public final class Verifier {
                 rows,
                 filled.size(),
                 filled.stream().filter(verifier::isInScope).count(),
-                state.outside().inherited().values().stream()
+                state.acceptedChanges().inherited().values().stream()
                         .mapToLong(FileSet::files)
                         .sum(),
                 recounted,
-                state.outside().gaps(),
+                state.acceptedChanges().gaps(),
                 findings);
     }
 
@@ -183,7 +183,7 @@ public final class Verifier {
         partitions.removeIf(
                 partition -> !isInScope(requireNonNull(state.partitions().get(partition))));
         if (scope.since().equals(Instant.MIN)) {
-            partitions.addAll(state.outside().inherited().keySet());
+            partitions.addAll(state.acceptedChanges().inherited().keySet());
             partitions.addAll(view.partitions());
         }
         partitions.forEach(partition ->
@@ -219,7 +219,7 @@ public final class Verifier {
                     .orElse(Instant.MAX);
             return difference.map(List::of).orElseGet(() -> check.damage(lastChange, OptionalLong.empty()));
         }
-        boolean isAllCounted = !ledger.state().outside().inherited().containsKey(partition)
+        boolean isAllCounted = !ledger.state().acceptedChanges().inherited().containsKey(partition)
                 && files.unpublished().isEmpty();
         return check.damage(
                 Instant.MIN,

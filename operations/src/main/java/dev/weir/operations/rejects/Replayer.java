@@ -166,7 +166,7 @@ public final class Replayer {
                     file.bytes(),
                     FileNames.crc32c(file.name()).orElseThrow()));
         }
-        WriteResult made = writer.deliver(table.name().toString(), epoch, List.of());
+        WriteResult made = writer.prepareCommit(table.name().toString(), epoch, List.of());
         Counts became = new Counts(
                 replayed.stream().mapToLong(DataFile::rows).sum(),
                 fates.getOrDefault(RecordWriter.Fate.ROW, 0L),
@@ -198,7 +198,7 @@ public final class Replayer {
     private long settle() throws IOException {
         // Checked first too, as an entry is finished by the pipeline file's partitions.
         epochOf(ledger.state());
-        return epochOf(transaction.settle());
+        return epochOf(transaction.catchUpAndPublish());
     }
 
     private long epochOf(TableState state) {

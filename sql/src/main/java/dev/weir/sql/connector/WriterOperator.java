@@ -87,7 +87,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) throws IOException {
         if (!isEnded) {
-            output.collect(new StreamRecord<>(Json.write(requireNonNull(writer).deliver())));
+            output.collect(new StreamRecord<>(Json.write(requireNonNull(writer).prepareCommit())));
         }
     }
 

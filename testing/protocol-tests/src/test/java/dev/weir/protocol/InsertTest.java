@@ -147,7 +147,7 @@ class InsertTest {
         for (int call = 1; ; call++) {
             World world = world("batch-" + call);
             Attempt job = new Attempt(world, Faults.none(), null).write(0);
-            WriteResult delivery = job.writer.deliver();
+            WriteResult delivery = job.writer.prepareCommit();
             Faults faults = Faults.crashAt(call);
 
             for (Faults attempt : List.of(faults, Faults.none())) {
@@ -242,7 +242,7 @@ class InsertTest {
         }
 
         CommitterState checkpoint() throws IOException {
-            committer.accept(writer.deliver());
+            committer.accept(writer.prepareCommit());
             return Json.parse(
                     Json.write(committer.snapshot(++checkpoint, 0, false)), CommitterState.class, "a checkpoint");
         }

@@ -55,7 +55,7 @@ final class Job {
     }
 
     Job commit() throws IOException {
-        writers.deliverAll().forEach(committer::accept);
+        writers.prepareAllCommits().forEach(committer::accept);
         committer.commit(world.kafka.view(List.of(committer.spec().topics()), world));
         return this;
     }

@@ -138,7 +138,7 @@ public record Plan(
 
     /** The outputs less the inputs. */
     public FileSet change() {
-        FileSet added = outputs.stream().map(DataFile::contents).reduce(FileSet.NONE, FileSet::plus);
+        FileSet added = outputs.stream().map(DataFile::asFileSet).reduce(FileSet.NONE, FileSet::plus);
         return inputs.stream()
                 .map(input -> FileSet.ofFile(input.name(), input.bytes()))
                 .reduce(added, FileSet::minus);
