@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.model.schema.TableName;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.catalog.Catalog;
@@ -84,22 +86,19 @@ final class CompactCommand implements Callable<Integer> {
         CompactArguments.Work work = arguments.open();
         try (Catalog catalog = work.catalog()) {
             Map<String, Compactor> compactors = new LinkedHashMap<>();
-            for (TableSpec spec : work.tables()) {
-                boolean isInCatalog = catalog.server().isEmpty()
-                        || catalog.describe(spec.name()).isPresent();
-                Optional<Table> table = isInCatalog ? catalog.find(spec) : Optional.empty();
-                String label = table.map(Table::label).orElse(spec.name().toString());
-                attempt(label, () -> {
-                    if (table.isEmpty() && catalog.registeredAt(spec.name()).isEmpty()) {
-                        return new TableReport(label, List.of(), 0, 0, "It is not in the metastore yet.", null);
-                    }
-                    Compactor compactor =
-                            new Compactor(table.orElseGet(() -> catalog.existing(spec)), work.merger(), Time.SYSTEM);
-                    TableReport report = isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
-                    compactors.put(label, compactor);
-                    return report;
-                });
-            }
+            Map<Boolean, List<TableSpec>> byPresence = work.tables().stream()
+.collect(partitioningBy(spec -> catalog.server().isEmpty() || catalog.describe(spec.name()).isPresent()));
+List<Table> tables = byPresence.getOrDefault(true, List.of()).stream().map(catalog::existing).toList();
+for (TableSpec spec : byPresence.getOrDefault(false, List.of())) {
+attempt(spec.name().toString(), () -> absent(catalog, spec.name()));
+}
+for (Table table : tables) {
+attempt(table.label(), () -> {
+Compactor compactor = new Compactor(table, work.merger(), Time.SYSTEM);
+compactors.put(table.label(), compactor);
+return isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
+});
+}
             if (waits && !isDryRun) {
                 sitOut(compactors, limits);
             }
@@ -111,7 +110,14 @@ final class CompactCommand implements Callable<Integer> {
                 : status;
     }
 
-    private void sitOut(Map<String, Compactor> compactors, Limits limits) throws IOException {
+    private static TableReport absent(Catalog catalog, TableName table) {
+// Fails if the table is absent because it was renamed.
+catalog.registeredAt(table);
+String remark = "It is not in the " + catalog.server().orElseThrow().getKey() + " yet.";
+return new TableReport(table.toString(), List.of(), 0, 0, remark, null);
+}
+
+private void sitOut(Map<String, Compactor> compactors, Limits limits) throws IOException {
         while (true) {
             compactors
                     .entrySet()

@@ -1,5 +1,6 @@
 package dev.weir.compaction;
 
+import dev.weir.model.pipeline.TableSpec;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -44,7 +45,7 @@ public final class Compactor {
     private final Time time;
     private final Planner planner;
     private final FileReplacer replacer;
-    private final Outcomes outcomes = new Outcomes();
+    private final Outcomes outcomes;
     private int swept;
     private int expired;
 
@@ -53,6 +54,7 @@ public final class Compactor {
         this.table = table;
         this.merger = merger;
         this.time = time;
+this.outcomes = new Outcomes(table.label());
         this.replacer = table.format().replacer(table, ledger, time);
         this.planner = new Planner(table, ledger, replacer, time);
     }
@@ -69,11 +71,14 @@ public final class Compactor {
         Staging.checkPutIfAbsent(table.storage(), table.directory());
         expireRejects();
         mergeAndReplace(replacer.resume(limits, outcomes), limits);
-        outcomes.forget(Outcome.State.UNCHANGED);
+        replacer.cleanUp(outcomes);
+outcomes.forget(Outcome.State.UNCHANGED);
+List<Candidate> candidates = planner.select(limits, outcomes);
+replacer.repair(outcomes);
 
         List<FileReplacer.Claim> wave = new ArrayList<>();
         int groups = 0;
-        for (Candidate candidate : planner.select(limits, outcomes)) {
+        for (Candidate candidate : candidates) {
             if (time.instant().isBefore(limits.deadline())) {
                 outcomes.attempt(
                         candidate.partition(),
@@ -121,7 +126,7 @@ public final class Compactor {
 
     private void expireRejects() throws IOException {
         Duration retention = table.spec().rejects().retention();
-        if (retention == null) {
+        if (retention == null || table.spec().writtenBy() == TableSpec.Writer.OTHERS) {
             return;
         }
         LocalDate firstKept = LocalDate.ofInstant(

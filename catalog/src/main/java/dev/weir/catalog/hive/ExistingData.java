@@ -20,14 +20,15 @@ import java.util.Optional;
 /** Makes sure, before a table's first run, that Weir would neither repeat what other writers stored nor name it otherwise. */
 record ExistingData(Table table, Optional<Metastore> metastore) {
     void check() throws IOException {
-        TableSpec spec = table.spec();
-        Map<String, List<Storage.Item>> files = table.storage().partitionsBelow(table.location(), "");
         if (!partitioning().keys().isEmpty()) {
-            checkNames(List.copyOf(files.keySet()));
-        }
-        if (!files.isEmpty()
-                && (spec.start() == null
-                        || (metastore.isPresent() && spec.commit().register() == null))) {
+checkNames();
+}
+TableSpec spec = table.spec();
+if (spec.start() != null && (metastore.isEmpty() || spec.commit().register() != null)) {
+return;
+}
+Map<String, List<Storage.Item>> files = files();
+if (!files.isEmpty()) {
             throw WeirException.usage("Table " + table.name() + " already holds another writer's data, such as "
                     + files.values().iterator().next().get(0).location()
                     + ". State `start` for it, so that no record is stored twice, and with a"
@@ -35,10 +36,14 @@ record ExistingData(Table table, Optional<Metastore> metastore) {
         }
     }
 
-    private void checkNames(List<String> directories) throws IOException {
+    private Map<String, List<Storage.Item>> files() throws IOException {
+return table.storage().partitionsBelow(table.location(), "");
+}
+
+private void checkNames() throws IOException {
         Optional<HiveTable> existing = metastore.flatMap(server -> server.table(table.name()));
         if (existing.isEmpty()) {
-            checkValues(directories, 0);
+            checkValues(List.copyOf(files().keySet()), 0);
             return;
         }
         checkKeys(existing.get());

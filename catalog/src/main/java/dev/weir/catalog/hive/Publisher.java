@@ -1,5 +1,7 @@
 package dev.weir.catalog.hive;
 
+import java.time.Instant;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
@@ -130,33 +132,30 @@ record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
 
     /** Registers what the last lost entry may not have, and sends readers home from detours, which are lost or out of date. */
     private void restoreRegistration(Metastore server, Entry.Recover recover) throws IOException {
-        if (server.table(table.name()).isPresent()) {
-            server.addAtHome(
-                    HiveTable.of(table),
-                    recover.partitions().stream()
-                            .map(RecountedPartition::partition)
-                            .filter(this::isDueInMetastore)
-                            .toList());
-            server.addAtHome(
-                    HiveTable.rejectsOf(table),
-                    table.storage().partitionsBelow(table.rejectsLocation(), "").keySet());
-            Plans plans = new Plans(table);
-            for (Map.Entry<String, Location> found : server.locations(
-                            table.name(), ledger.state().partitions().keySet())
-                    .entrySet()) {
-                // This entry may be published again later, when compaction has made detours that are whole.
-                if (Detours.planOf(found.getValue()).isPresent()
-                        && plans.latest(found.getKey())
-                                .filter(plan -> plan.terms().claimedAt().isAfter(recover.time()))
-                                .isEmpty()) {
-                    server.relocate(
-                            table.name(),
-                            found.getKey(),
-                            found.getValue(),
-                            table.location().resolve(found.getKey()));
-                }
-            }
-        }
+        if (server.table(table.name()).isEmpty()) {
+return;
+}
+Stream<String> recounted = recover.partitions().stream().map(RecountedPartition::partition);
+server.addAtHome(HiveTable.of(table), recounted.filter(this::isDueInMetastore).toList());
+server.addAtHome(HiveTable.rejectsOf(table), partitionsBelow(table.rejectsLocation()));
+Map<String, Location> locations = server.locations(table.name(), partitionsBelow(table.location()));
+for (String partition : locations.keySet()) {
+Location location = requireNonNull(locations.get(partition));
+if (Detours.planOf(location).isPresent() && !isCompactedSince(partition, recover.time())) {
+server.relocate(table.name(), partition, location, table.location().resolve(partition));
+}
+}
+}
+
+/** A recovery's entry may be published again much later. It must then leave alone the detours made since. */
+private boolean isCompactedSince(String partition, Instant time) throws IOException {
+return new Plans(table).latest(partition)
+.filter(plan -> (plan.isMirrored() ? plan.time() : plan.terms().claimedAt()).isAfter(time))
+.isPresent();
+}
+
+private Set<String> partitionsBelow(Location root) throws IOException {
+return table.storage().partitionsBelow(root, "").keySet();
     }
 
     private boolean isDueInMetastore(String partition) {

@@ -1,5 +1,6 @@
 package dev.weir.compaction.select;
 
+import dev.weir.model.WeirException;
 import static java.util.Comparator.comparingInt;
 
 import dev.weir.ledger.FileSet;
@@ -68,7 +69,11 @@ public final class Planner {
         List<Candidate> found = new ArrayList<>();
         replacer.homes(located).forEach((partition, home) -> {
             if (wanted.contains(partition)) {
-                outcomes.attempt(partition, () -> examine(partition, home).ifPresent(found::add));
+                try {
+examine(partition, home).ifPresent(found::add);
+} catch (IOException failure) {
+outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
+}
             }
         });
         return best(found, limits.maxBytes());

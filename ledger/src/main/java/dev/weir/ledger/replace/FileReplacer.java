@@ -28,11 +28,17 @@ public interface FileReplacer {
     /** Takes each open replacement as far as it can go without waiting, and returns those whose files are still to be rewritten. */
     List<Claim> resume(Limits limits, Outcomes outcomes) throws IOException;
 
+    /** Deletes what ended replacements have left behind, which could keep their partitions from being claimed again. */
+    void cleanUp(Outcomes outcomes) throws IOException;
+
     /** Every partition, for a table that has no ledger to tell which have changed. */
     List<String> partitions() throws IOException;
 
     /** The directories of those of the partitions that readers know of and that can be claimed. */
     Map<String, Location> homes(Collection<String> partitions);
+
+    /** Repairs the partitions that {@link #homes} left out because a stale compactor had sent their readers elsewhere. */
+    void repair(Outcomes outcomes);
 
     /** Whether the last entry that was read names a file of this partition that is not published yet. */
     boolean isPublishing(String partition) throws IOException;

@@ -18,6 +18,12 @@ public final class Outcomes {
     }
 
     private final Map<String, Outcome> byPartition = new TreeMap<>();
+private final String table;
+
+/** @param table its name, for the log */
+public Outcomes(String table) {
+this.table = table;
+}
 
     public void attempt(String partition, Work work) {
         try {
@@ -25,7 +31,7 @@ public final class Outcomes {
         } catch (Deferred deferred) {
             note(deferred.outcome());
         } catch (IOException | RuntimeException failure) {
-            LOG.error("Could not compact {}", partition, failure);
+            LOG.error("Could not compact {} of {}", partition, table, failure);
             note(Outcome.failed(partition, WeirException.of(failure).getMessage()));
         }
     }

@@ -94,11 +94,15 @@ public final class DetourReplacer implements FileReplacer {
                 }
             });
         }
+        return unmerged;
+    }
+
+    @Override
+    public void cleanUp(Outcomes outcomes) throws IOException {
         for (Storage.Item detour : storage.list(Detours.directory(table.directory()))) {
             plans.latestByKey(Plans.keyIn(detour.name()))
                     .ifPresent(plan -> outcomes.attempt(plan.partition(), () -> swept += repair.sweep(detour.name())));
-        }
-        return unmerged;
+}
     }
 
     @Override
@@ -119,6 +123,12 @@ public final class DetourReplacer implements FileReplacer {
                 .forEach((partition, location) ->
                         (Detours.planOf(location).isPresent() ? strays : homes).put(partition, location));
         return homes;
+    }
+
+    @Override
+    public void repair(Outcomes outcomes) {
+        strays.forEach((partition, detour) -> outcomes.attempt(partition, () -> repair.bringHome(partition, detour)));
+        strays.clear();
     }
 
     @Override
@@ -173,9 +183,7 @@ public final class DetourReplacer implements FileReplacer {
     /** Staging is listed before the plans and the ledger are read, so that a file which either comes to name is not swept. */
     @Override
     public int sweep(Outcomes outcomes) throws IOException {
-        strays.forEach(
-                (partition, location) -> outcomes.attempt(partition, () -> repair.bringHome(partition, location)));
-        strays.clear();
+        
         Staging staging = new Staging(storage, table.directory());
         Set<String> unwanted = new HashSet<>();
         for (String stem : staging.stems()) {
