@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One process's way to its tables. It picks each table's format, and connects on first use. It is safe from several threads. */
+/** Opens tables, and picks the format of each. It connects on first use, and is safe from several threads. */
 public final class Catalog implements AutoCloseable {
     private final @Nullable String address;
     private final Optional<Metastore> metastore;
@@ -55,7 +55,7 @@ public final class Catalog implements AutoCloseable {
         return metastore.flatMap(server -> server.table(name)).map(HiveTable::asExisting);
     }
 
-    /** Asks nothing of the catalog. */
+    /** Opens a table at a known location, without a call to the catalog. */
     public Table open(TableSpec spec, Location location) {
         return new Table(spec, location, stores.of(new TableDirectory(location)), format);
     }
@@ -65,7 +65,7 @@ public final class Catalog implements AutoCloseable {
         return new Table(spec, location, stores.of(new TableDirectory(location)), new HiveFormat(Optional.empty()));
     }
 
-    /** Changes nothing. Nothing if the table has no {@code location} and has not been created. */
+    /** Empty if the table has no {@code location} and has not been created. */
     public Optional<Table> find(TableSpec spec) {
         return Optional.ofNullable(spec.location())
                 .or(() -> registeredAt(spec.name()))
@@ -79,7 +79,7 @@ public final class Catalog implements AutoCloseable {
                         WeirException.data("Table " + spec.name() + " does not exist yet. `weir ingest` creates it."));
     }
 
-    /** Nothing if the catalog does not have the table. Refuses one that it has under a new name. */
+    /** Empty if the catalog does not have the table. Fails if the table has been renamed. */
     public Optional<Location> registeredAt(TableName name) {
         Optional<Location> location = format.find(name).map(TableFormat.Registered::location);
         if (location.isEmpty()) {

@@ -111,7 +111,7 @@ final class CompactArguments {
         if (parallelism != null && parallelism < 1) {
             throw WeirException.usage("--parallelism is at least 1.");
         }
-        return path != null ? ofPipeline(PipelineFile.read(path)) : ofOthers();
+        return path != null ? ofPipeline(PipelineFile.read(path)) : withoutPipeline();
     }
 
     private Work ofPipeline(PipelineFile file) {
@@ -128,7 +128,7 @@ final class CompactArguments {
                 Catalog.of(pipeline));
     }
 
-    private Work ofOthers() {
+    private Work withoutPipeline() {
         if (s3Endpoint != null && !s3Endpoint.matches("https?://[^@/]+/?")) {
             throw WeirException.usage("--s3-endpoint takes an address such as https://s3.example.com:9000.");
         }

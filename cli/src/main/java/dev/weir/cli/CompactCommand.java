@@ -1,8 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.model.schema.TableName;
-import static java.util.stream.Collectors.partitioningBy;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.weir.catalog.Catalog;
 import dev.weir.compaction.Compactor;
@@ -13,6 +12,7 @@ import dev.weir.model.Time;
 import dev.weir.model.Units;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.TableName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +21,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +36,7 @@ import picocli.CommandLine.Option;
 final class CompactCommand implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(CompactCommand.class);
 
-    private static final Duration WORTH_TELLING = Duration.ofSeconds(10);
+    private static final Duration LONG_PAUSE = Duration.ofSeconds(10);
 
     record Report(List<TableReport> tables) {}
 
@@ -87,20 +86,23 @@ final class CompactCommand implements Callable<Integer> {
         try (Catalog catalog = work.catalog()) {
             Map<String, Compactor> compactors = new LinkedHashMap<>();
             Map<Boolean, List<TableSpec>> byPresence = work.tables().stream()
-.collect(partitioningBy(spec -> catalog.server().isEmpty() || catalog.describe(spec.name()).isPresent()));
-List<Table> tables = byPresence.getOrDefault(true, List.of()).stream().map(catalog::existing).toList();
-for (TableSpec spec : byPresence.getOrDefault(false, List.of())) {
-attempt(spec.name().toString(), () -> absent(catalog, spec.name()));
-}
-for (Table table : tables) {
-attempt(table.label(), () -> {
-Compactor compactor = new Compactor(table, work.merger(), Time.SYSTEM);
-compactors.put(table.label(), compactor);
-return isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
-});
-}
+                    .collect(partitioningBy(spec -> catalog.server().isEmpty()
+                            || catalog.describe(spec.name()).isPresent()));
+            List<Table> tables = byPresence.getOrDefault(true, List.of()).stream()
+                    .map(catalog::existing)
+                    .toList();
+            for (TableSpec spec : byPresence.getOrDefault(false, List.of())) {
+                attempt(spec.name().toString(), () -> absent(catalog, spec.name()));
+            }
+            for (Table table : tables) {
+                attempt(table.label(), () -> {
+                    Compactor compactor = new Compactor(table, work.merger(), Time.SYSTEM);
+                    compactors.put(table.label(), compactor);
+                    return isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
+                });
+            }
             if (waits && !isDryRun) {
-                sitOut(compactors, limits);
+                waitUntilClosed(compactors, limits);
             }
         }
         output.print(new Report(List.copyOf(reports.values())), report -> report.tables()
@@ -111,13 +113,13 @@ return isDryRun ? compactor.dryRun(limits) : compactor.run(limits);
     }
 
     private static TableReport absent(Catalog catalog, TableName table) {
-// Fails if the table is absent because it was renamed.
-catalog.registeredAt(table);
-String remark = "It is not in the " + catalog.server().orElseThrow().getKey() + " yet.";
-return new TableReport(table.toString(), List.of(), 0, 0, remark, null);
-}
+        // Fails if the table is absent because it was renamed.
+        catalog.registeredAt(table);
+        String remark = "It is not in the " + catalog.server().orElseThrow().getKey() + " yet.";
+        return new TableReport(table.toString(), List.of(), 0, 0, remark, null);
+    }
 
-private void sitOut(Map<String, Compactor> compactors, Limits limits) throws IOException {
+    private void waitUntilClosed(Map<String, Compactor> compactors, Limits limits) throws IOException {
         while (true) {
             compactors
                     .entrySet()
@@ -130,7 +132,7 @@ private void sitOut(Map<String, Compactor> compactors, Limits limits) throws IOE
                     .map(compactor -> compactor.nextDue().orElseThrow())
                     .toList());
             Duration pause = Duration.between(Instant.now(), due);
-            if (pause.compareTo(WORTH_TELLING) > 0) {
+            if (pause.compareTo(LONG_PAUSE) > 0) {
                 System.err.println("Waiting " + Units.describe(pause) + " for a grace period to end, in "
                         + String.join(", ", compactors.keySet()) + ".");
             }

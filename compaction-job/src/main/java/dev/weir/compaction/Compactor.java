@@ -1,6 +1,5 @@
 package dev.weir.compaction;
 
-import dev.weir.model.pipeline.TableSpec;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -18,6 +17,7 @@ import dev.weir.ledger.replace.Rewrite;
 import dev.weir.ledger.table.Table;
 import dev.weir.model.Time;
 import dev.weir.model.WeirException;
+import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Staging;
 import dev.weir.storage.Storage;
@@ -38,7 +38,7 @@ public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
     /** Partitions are claimed and merged about this many groups at a time, which bounds what is staged at once. */
-    private static final int WAVE = 64;
+    private static final int GROUPS_PER_JOB = 64;
 
     private final Table table;
     private final Merger merger;
@@ -54,7 +54,7 @@ public final class Compactor {
         this.table = table;
         this.merger = merger;
         this.time = time;
-this.outcomes = new Outcomes(table.label());
+        this.outcomes = new Outcomes(table.label());
         this.replacer = table.format().replacer(table, ledger, time);
         this.planner = new Planner(table, ledger, replacer, time);
     }
@@ -66,32 +66,32 @@ this.outcomes = new Outcomes(table.label());
         return report();
     }
 
-    /** Advances every open replacement, begins new ones, and tidies. It waits out no grace period. */
+    /** Advances every open replacement, begins new ones, and cleans up. It does not wait for grace periods. */
     public TableReport run(Limits limits) throws IOException {
         Staging.checkPutIfAbsent(table.storage(), table.directory());
         expireRejects();
         mergeAndReplace(replacer.resume(limits, outcomes), limits);
         replacer.cleanUp(outcomes);
-outcomes.forget(Outcome.State.UNCHANGED);
-List<Candidate> candidates = planner.select(limits, outcomes);
-replacer.repair(outcomes);
+        outcomes.forget(Outcome.State.UNCHANGED);
+        List<Candidate> candidates = planner.select(limits, outcomes);
+        replacer.repair(outcomes);
 
-        List<FileReplacer.Claim> wave = new ArrayList<>();
+        List<FileReplacer.Claim> claims = new ArrayList<>();
         int groups = 0;
         for (Candidate candidate : candidates) {
             if (time.instant().isBefore(limits.deadline())) {
                 outcomes.attempt(
                         candidate.partition(),
-                        () -> wave.add(replacer.claim(candidate.partition(), candidate.home(), candidate.inputs())));
+                        () -> claims.add(replacer.claim(candidate.partition(), candidate.home(), candidate.inputs())));
                 groups += candidate.groups();
             }
-            if (groups >= WAVE) {
-                mergeAndReplace(wave, limits);
-                wave.clear();
+            if (groups >= GROUPS_PER_JOB) {
+                mergeAndReplace(claims, limits);
+                claims.clear();
                 groups = 0;
             }
         }
-        mergeAndReplace(wave, limits);
+        mergeAndReplace(claims, limits);
         return finish();
     }
 
@@ -131,19 +131,23 @@ replacer.repair(outcomes);
         }
         LocalDate firstKept = LocalDate.ofInstant(
                 time.instant().minus(retention), table.spec().timeZone());
-        for (Storage.Item day : table.storage().list(table.rejectsLocation())) {
-            if (RejectsSchema.day(day.name()).filter(firstKept::isAfter).isPresent()) {
-                if (RejectsExpiry.read(table.storage(), table.directory())
+        List<Storage.Item> days = table.storage().list(table.rejectsLocation()).stream()
+                .filter(day ->
+                        RejectsSchema.day(day.name()).filter(firstKept::isAfter).isPresent())
+                .toList();
+        // Recorded first, so that `weir verify` does not take the deleted files for lost.
+        if (!days.isEmpty()
+                && RejectsExpiry.read(table.storage(), table.directory())
                         .before()
                         .isBefore(firstKept)) {
-                    new RejectsExpiry(firstKept).write(table.storage(), table.directory());
-                }
-                expired += replacer.deleteRejects(day);
-            }
+            new RejectsExpiry(firstKept).write(table.storage(), table.directory());
+        }
+        for (Storage.Item day : days) {
+            expired += replacer.deleteRejects(day);
         }
     }
 
-    /** A job that fails is the failure of its partitions, and of no other. */
+    /** If the job fails, so do the partitions of its tasks, and the run goes on. */
     private List<Rewrite> merge(List<MergeTask> tasks) throws IOException {
         try {
             return merger.merge(tasks);
@@ -156,8 +160,8 @@ replacer.repair(outcomes);
     }
 
     private TableReport finish() throws IOException {
-        swept = replacer.sweep(outcomes);
-        planner.remember(outcomes.all());
+        swept = replacer.sweep();
+        planner.saveSurvey(outcomes.all());
         return report();
     }
 

@@ -17,18 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes sure, before a table's first run, that Weir would neither repeat what other writers stored nor name it otherwise. */
+/** Checks, before a table's first run, that Weir would neither repeat other writers' rows nor spell their partitions differently. */
 record ExistingData(Table table, Optional<Metastore> metastore) {
     void check() throws IOException {
         if (!partitioning().keys().isEmpty()) {
-checkNames();
-}
-TableSpec spec = table.spec();
-if (spec.start() != null && (metastore.isEmpty() || spec.commit().register() != null)) {
-return;
-}
-Map<String, List<Storage.Item>> files = files();
-if (!files.isEmpty()) {
+            checkNames();
+        }
+        TableSpec spec = table.spec();
+        if (spec.start() != null && (metastore.isEmpty() || spec.commit().register() != null)) {
+            return;
+        }
+        Map<String, List<Storage.Item>> files = files();
+        if (!files.isEmpty()) {
             throw WeirException.usage("Table " + table.name() + " already holds another writer's data, such as "
                     + files.values().iterator().next().get(0).location()
                     + ". State `start` for it, so that no record is stored twice, and with a"
@@ -37,10 +37,10 @@ if (!files.isEmpty()) {
     }
 
     private Map<String, List<Storage.Item>> files() throws IOException {
-return table.storage().partitionsBelow(table.location(), "");
-}
+        return table.storage().partitionsBelow(table.location(), "");
+    }
 
-private void checkNames() throws IOException {
+    private void checkNames() throws IOException {
         Optional<HiveTable> existing = metastore.flatMap(server -> server.table(table.name()));
         if (existing.isEmpty()) {
             checkValues(List.copyOf(files().keySet()), 0);
@@ -64,7 +64,7 @@ private void checkNames() throws IOException {
             throw WeirException.usage("The directories of table " + table.name() + " spell its partition keys as "
                     + String.join(", ", existing.pathNames()) + ". Write them so in `partition-by`.");
         }
-        // Such a plan goes by the metastore's name of its partition, under which commits would not look for it.
+        // An open plan is stored under its partition's lower-case name, where commits would not look for it.
         if (partitioning().hasCapitals() && !new Plans(table).markers().isEmpty()) {
             throw WeirException.usage("Table " + table.name()
                     + " is being compacted. Finish that with `weir compact --wait` before Weir first writes it.");

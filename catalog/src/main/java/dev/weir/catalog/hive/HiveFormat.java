@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * that is complete. Without a metastore a table is only its directories.
  */
 public record HiveFormat(Optional<Metastore> metastore) implements TableFormat {
-    private record Staged(Table table) implements FileLayout {
+    private record StagingLayout(Table table) implements FileLayout {
         @Override
         public Location unpublished(String fileName, String partition) {
             return table.directory().staged(fileName);
@@ -113,7 +113,7 @@ public record HiveFormat(Optional<Metastore> metastore) implements TableFormat {
 
     @Override
     public FileLayout layout(Table table) {
-        return new Staged(table);
+        return new StagingLayout(table);
     }
 
     @Override

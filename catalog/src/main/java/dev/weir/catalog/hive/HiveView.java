@@ -69,7 +69,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
                 return Optional.of("records that it made rows are still in the rejects table");
             }
         }
-        for (Marker marker : markers(tally -> tally.entry() == head.number())) {
+        for (ExpectedMarker marker : markers(tally -> tally.entry() == head.number())) {
             if (isMissing(marker)
                     && audit().firstWithLostFiles(marker.partitions()).isEmpty()) {
                 return Optional.of(marker.file(table) + " has not been written");
@@ -96,7 +96,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
                         + (location == null ? "does not have " + partition : "has " + partition + " at " + location));
             }
         }
-        for (Marker marker : markers(tally -> period.equals(tally.period()))) {
+        for (ExpectedMarker marker : markers(tally -> period.equals(tally.period()))) {
             if (isMissing(marker)) {
                 return Optional.of(marker.file(table) + " is gone, or has been changed");
             }
@@ -114,7 +114,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
     @Override
     public List<Check> checks(Predicate<Tally> isInScope, long published) {
         TableState state = ledger.state();
-        List<String> partitions = Marker.keys(state.partitions(), isInScope);
+        List<String> partitions = ExpectedMarker.keys(state.partitions(), isInScope);
         Map<String, Location> locations = locations(partitions);
         List<Check> checks = new ArrayList<>();
         partitions.forEach(partition -> checks.add(isCareful -> checkLocation(
@@ -131,7 +131,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
                 .open().stream().map(plan -> plan.terms().claimedAt()).toList();
     }
 
-    private List<Finding> checkMarker(Marker marker, long published) throws IOException {
+    private List<Finding> checkMarker(ExpectedMarker marker, long published) throws IOException {
         Tally tally = marker.tally();
         if (marker.isWritten(table)
                 || tally.entry() > published
@@ -178,7 +178,7 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
                 && !ledger.state().acceptedChanges().dropped().contains(partition);
     }
 
-    private boolean isMissing(Marker marker) throws IOException {
+    private boolean isMissing(ExpectedMarker marker) throws IOException {
         return marker.isDue(ledger.state()) && !marker.isWritten(table);
     }
 
@@ -188,8 +188,8 @@ record HiveView(Table table, Optional<Metastore> metastore, Ledger ledger) imple
                 .orElse(Map.of());
     }
 
-    private List<Marker> markers(Predicate<Tally> isWanted) {
-        return Marker.allOf(table.spec().partitioning(), ledger.state(), isWanted);
+    private List<ExpectedMarker> markers(Predicate<Tally> isWanted) {
+        return ExpectedMarker.allOf(table.spec().partitioning(), ledger.state(), isWanted);
     }
 
     private PartitionAudit audit() {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Sets the files in a partition's directory beside those that the ledger and its compactions say it should have. */
+/** Compares the files in a partition's directory with those that the ledger and its compactions add up to. */
 record PartitionAudit(Table table, Ledger ledger) {
     PartitionFiles quick(String partition) throws IOException {
         Plans plans = new Plans(table);
@@ -48,25 +48,24 @@ record PartitionAudit(Table table, Ledger ledger) {
         List<DataFile> unpublished = staged(Entry::files);
         long head = ledger.state().head();
         PartitionFiles files = quick(partition);
-        // Entries that came meanwhile are in no expectation yet, so their files are only left out of what was found.
+        // The files of entries written meanwhile are not expected yet, so they must not count as found either.
         return files.leavingOut(in(partition, unpublished)).without(names(since(head, Entry::files)));
     }
 
     PartitionFiles exactRejects(String day) throws IOException {
         List<DataFile> uncertain = new ArrayList<>(staged(Entry::rejectFiles));
-        List<DataFile> leaving = ledger.head().map(Entry::replayed).orElse(List.of());
+        List<DataFile> beingDeleted = ledger.head().map(Entry::replayed).orElse(List.of());
         long head = ledger.state().head();
         PartitionFiles files = new PartitionFiles(
                 ledger.state().rejectDays().getOrDefault(day, FileSet.NONE),
                 table.storage().dataFiles(table.rejectsLocation().resolve(day)));
-        // The files that a newer replay deletes are still expected, unless they are as new, and may or may not have
-        // been found.
+        // A replay written meanwhile may or may not have deleted its files yet, so count them on neither side.
         List<DataFile> replayed = since(head, Entry::replayed);
         List<DataFile> newer = since(head, Entry::rejectFiles);
         replayed.removeAll(newer);
         replayed.removeAll(uncertain);
         uncertain.addAll(replayed);
-        return files.leavingOut(in(day, uncertain)).without(names(newer)).without(names(leaving));
+        return files.leavingOut(in(day, uncertain)).without(names(newer)).without(names(beingDeleted));
     }
 
     /** The first of some partitions that has lost files, by the ledger as it was last read. */
@@ -83,8 +82,8 @@ record PartitionAudit(Table table, Ledger ledger) {
     }
 
     /**
-     * Files that another writer has added are no loss. Once others' files have been inherited or merged, the digests cannot
-     * tell whose is missing, and a partition that has only grown passes.
+     * Files that another writer has added are no loss. Once a partition has inherited or merged such files, the digests
+     * cannot tell whose file is missing, so it passes if it has more files and bytes than expected.
      */
     private boolean hasLostFiles(String partition) throws IOException {
         PartitionFiles files = quick(partition);

@@ -1,7 +1,5 @@
 package dev.weir.catalog.hive;
 
-import java.time.Instant;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
@@ -22,6 +20,7 @@ import dev.weir.model.partition.Partitioning;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.Storage;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Shows readers the ledger's last entry: puts its files in place, tells the metastore, deletes the staged copies, and
@@ -37,10 +37,10 @@ import java.util.stream.IntStream;
 record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
     void publish(long since) throws IOException {
         Entry head = ledger.head().orElseThrow();
-        // Read after the entry was written. A compactor that records a phase later than this waits for the entry.
+        // Plans are read after the entry was written. A compactor that records a phase after this waits for the entry.
         Map<String, Plan> mirrored =
                 head.files().isEmpty() ? Map.of() : new Plans(table).mirrored(partitionsOf(head.files()));
-        // All are in place before any leaves staging, and only then can compaction merge it.
+        // Every file is placed before any staged copy is deleted, as compaction may merge a file that has none.
         List<DataFile> rows = place(head.files(), table.location(), mirrored);
         List<DataFile> rejects = place(head.rejectFiles(), table.rejectsLocation(), Map.of());
         if (metastore.isPresent()) {
@@ -94,7 +94,7 @@ record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
                         .filter(partition ->
                                 !registered.containsKey(partition) && (isRejects || isDueInMetastore(partition)))
                         .toList());
-        // Altering writes the location back, which could undo a swap. An unpartitioned table is its own partition.
+        // Dropping statistics writes the location back, which could undo a swap. "" is an unpartitioned table.
         if (!mirrored.contains("")) {
             server.dropStatistics(
                     target.name(),
@@ -130,32 +130,35 @@ record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
         return partitions;
     }
 
-    /** Registers what the last lost entry may not have, and sends readers home from detours, which are lost or out of date. */
+    /** After a restore from backup: adds partitions that the lost entries may not have, and sends readers home from stale detours. */
     private void restoreRegistration(Metastore server, Entry.Recover recover) throws IOException {
         if (server.table(table.name()).isEmpty()) {
-return;
-}
-Stream<String> recounted = recover.partitions().stream().map(RecountedPartition::partition);
-server.addAtHome(HiveTable.of(table), recounted.filter(this::isDueInMetastore).toList());
-server.addAtHome(HiveTable.rejectsOf(table), partitionsBelow(table.rejectsLocation()));
-Map<String, Location> locations = server.locations(table.name(), partitionsBelow(table.location()));
-for (String partition : locations.keySet()) {
-Location location = requireNonNull(locations.get(partition));
-if (Detours.planOf(location).isPresent() && !isCompactedSince(partition, recover.time())) {
-server.relocate(table.name(), partition, location, table.location().resolve(partition));
-}
-}
-}
+            return;
+        }
+        Stream<String> recounted = recover.partitions().stream().map(RecountedPartition::partition);
+        server.addAtHome(
+                HiveTable.of(table), recounted.filter(this::isDueInMetastore).toList());
+        server.addAtHome(HiveTable.rejectsOf(table), partitionsBelow(table.rejectsLocation()));
+        Map<String, Location> locations = server.locations(table.name(), partitionsBelow(table.location()));
+        for (String partition : locations.keySet()) {
+            Location location = requireNonNull(locations.get(partition));
+            if (Detours.planOf(location).isPresent() && !isCompactedSince(partition, recover.time())) {
+                server.relocate(
+                        table.name(), partition, location, table.location().resolve(partition));
+            }
+        }
+    }
 
-/** A recovery's entry may be published again much later. It must then leave alone the detours made since. */
-private boolean isCompactedSince(String partition, Instant time) throws IOException {
-return new Plans(table).latest(partition)
-.filter(plan -> (plan.isMirrored() ? plan.time() : plan.terms().claimedAt()).isAfter(time))
-.isPresent();
-}
+    /** A recovery's entry may be published again much later. It must then leave alone the detours made since. */
+    private boolean isCompactedSince(String partition, Instant time) throws IOException {
+        return new Plans(table)
+                .latest(partition)
+                .filter(plan -> (plan.isMirrored() ? plan.time() : plan.terms().claimedAt()).isAfter(time))
+                .isPresent();
+    }
 
-private Set<String> partitionsBelow(Location root) throws IOException {
-return table.storage().partitionsBelow(root, "").keySet();
+    private Set<String> partitionsBelow(Location root) throws IOException {
+        return table.storage().partitionsBelow(root, "").keySet();
     }
 
     private boolean isDueInMetastore(String partition) {

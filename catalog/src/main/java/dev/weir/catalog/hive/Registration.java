@@ -35,10 +35,12 @@ record Registration(Table table, Metastore metastore) {
         }
     }
 
-    /** Columns are added only to a table that Weir has opened before. In another's, one more is likelier a mistake. */
+    /** New columns are allowed only in a table that Weir has written before. In any other they are more likely a mistake. */
     private static void compare(HiveTable existing, HiveTable wanted, TableState state) {
-        Differences differences =
-                (state.head() == 0 || existing.isSparks() ? existing : existing.grownTo(wanted)).compareWith(wanted);
+        Differences differences = (state.head() == 0 || existing.isSparkDataSource()
+                        ? existing
+                        : existing.grownTo(wanted))
+                .compareWith(wanted);
         if (state.head() > 0 && state.isEmpty()) {
             differences.refuseAny(
                     existing.name(), "It has no rows yet. Drop it from the metastore, and Weir creates it anew.");
@@ -46,7 +48,7 @@ record Registration(Table table, Metastore metastore) {
         differences.refuseAny(
                 existing.name(),
                 "Change the pipeline file to match, or leave out `columns` to take the table's"
-                        + (existing.isSparks()
+                        + (existing.isSparkDataSource()
                                 ? ". Spark keeps this table's columns itself, so add any with its ALTER TABLE."
                                 : "."));
     }
@@ -60,7 +62,7 @@ record Registration(Table table, Metastore metastore) {
         }
     }
 
-    /** A partition that has an open plan is left out, as altering it could undo a swap. It gets the columns at its next. */
+    /** Skips a partition that has an open plan, as altering it could undo a swap. Its next swap adds the columns. */
     void addColumns() throws IOException {
         HiveTable wanted = HiveTable.of(table);
         Plans plans = new Plans(table);
@@ -92,7 +94,7 @@ record Registration(Table table, Metastore metastore) {
                 List<String> partitions = wanted.name().equals(table.name()) ? storedPartitions(state) : rejectDays();
                 metastore.addAtHome(wanted, partitions);
                 Partitioning partitioning = table.spec().partitioning();
-                // A table that has a ledger is taken to be in lower case without this.
+                // Without this property, the keys of a table that has a ledger are taken to be in lower case.
                 if (wanted.name().equals(table.name()) && partitioning.hasCapitals()) {
                     metastore.setProperties(
                             table.name(), Map.of(HiveTable.PARTITION_KEYS, String.join(",", partitioning.pathNames())));

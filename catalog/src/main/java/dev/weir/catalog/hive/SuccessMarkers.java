@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.weir.ledger.Entry;
 import dev.weir.ledger.Ledger;
 import dev.weir.ledger.TableState;
+import dev.weir.ledger.Tally;
 import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
 import dev.weir.model.Notices;
@@ -16,12 +17,13 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** Brings a table's {@code _SUCCESS} files into line with its ledger. */
 record SuccessMarkers(Table table, Ledger ledger) {
-    /** For what has changed since an entry. Partitions come before their period, so whoever sees a marker finds all that it stands for. */
+    /** Updates the markers that have changed since an entry. A period's comes last, so whoever sees it finds its partitions' too. */
     void update(long since) throws IOException {
         TableState state = ledger.state();
         Partitioning partitioning = table.spec().partitioning();
@@ -32,11 +34,11 @@ record SuccessMarkers(Table table, Ledger ledger) {
                     .toList());
         } else if (head instanceof Entry.Recover) {
             // Seals that were lost with their entries are made again by the job's next commit.
-            withdraw(Marker.allOf(partitioning, state, tally -> !tally.isSealed()).stream()
-                    .map(Marker::directory)
+            withdraw(ExpectedMarker.allOf(partitioning, state, tally -> !tally.isSealed()).stream()
+                    .map(ExpectedMarker::directory)
                     .toList());
         }
-        for (Marker marker : Marker.allOf(partitioning, state, tally -> tally.entry() >= since)) {
+        for (ExpectedMarker marker : ExpectedMarker.allOf(partitioning, state, tally -> tally.entry() >= since)) {
             if (marker.isDue(state)) {
                 mark(marker, since);
             }
@@ -53,12 +55,14 @@ record SuccessMarkers(Table table, Ledger ledger) {
     }
 
     /** Writes a marker if the rows that it counts are there, and else takes the old one away. */
-    private void mark(Marker marker, long since) throws IOException {
-        Optional<String> damaged = new PartitionAudit(table, ledger).firstWithLostFiles(suspects(marker, since));
+    private void mark(ExpectedMarker marker, long since) throws IOException {
+        Optional<String> damaged =
+                new PartitionAudit(table, ledger).firstWithLostFiles(partitionsToCheck(marker, since));
         if (damaged.isEmpty()) {
             table.storage().put(marker.file(table), Json.write(SuccessMarker.of(marker.tally())));
         } else if (ledger.read(ledger.state().head() + 1).isEmpty()) {
-            // After a newer entry the files differ anyway, and the markers are made again.
+            // Only if there is no newer entry: its files would look like a difference, and it updates the marker
+            // itself.
             table.storage().delete(marker.file(table));
             Notices.warn(marker.file(table) + " is withheld, as files that Weir committed to "
                     + table.location().resolve(damaged.get())
@@ -69,15 +73,14 @@ record SuccessMarkers(Table table, Ledger ledger) {
 
     /**
      * The partitions to list before a marker is written. A period may have hundreds, and late rows in every commit. So
-     * while its marker stands, one that has not changed is listed only if its directory is gone.
+     * while its marker exists, an unchanged partition is listed only if its directory is gone.
      */
-    private Collection<String> suspects(Marker marker, long since) throws IOException {
-        Set<String> partitions = marker.partitions().stream()
-                .filter(partition -> requireNonNull(ledger.state().partitions().get(partition))
-                                .entry()
-                        >= since)
+    private Collection<String> partitionsToCheck(ExpectedMarker marker, long since) throws IOException {
+        Map<String, Tally> tallies = ledger.state().partitions();
+        Set<String> changed = marker.partitions().stream()
+                .filter(partition -> requireNonNull(tallies.get(partition)).entry() >= since)
                 .collect(toSet());
-        if (partitions.containsAll(marker.partitions()) || marker.read(table).isEmpty()) {
+        if (changed.containsAll(marker.partitions()) || marker.read(table).isEmpty()) {
             return marker.partitions();
         }
         Location root = table.location();
@@ -88,7 +91,7 @@ record SuccessMarkers(Table table, Ledger ledger) {
             table.storage().list(parent).forEach(item -> present.add(item.location()));
         }
         return marker.partitions().stream()
-                .filter(partition -> partitions.contains(partition) || !present.contains(root.resolve(partition)))
+                .filter(partition -> changed.contains(partition) || !present.contains(root.resolve(partition)))
                 .toList();
     }
 }

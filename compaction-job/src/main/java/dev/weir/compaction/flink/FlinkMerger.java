@@ -30,7 +30,7 @@ import org.apache.flink.util.CloseableIterator;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Each wave of tasks is one job. Tasks and results travel as JSON. */
+/** Runs each call as one Flink batch job. Tasks and results travel as JSON. */
 public final class FlinkMerger implements Merger {
     private final String name;
     private final int parallelism;
@@ -51,7 +51,7 @@ public final class FlinkMerger implements Merger {
         int slots = Math.min(parallelism, tasks.size());
         Map<String, String> all = new HashMap<>(
                 StreamExecutionEnvironment.areExplicitEnvironmentsAllowed() ? EmbeddedFlink.options(slots) : Map.of());
-        // The rest are meant for the streaming job: its port, its savepoint, its checkpoints.
+        // Options of these kinds are meant for the streaming job: its port, its savepoint, its checkpoints.
         options.forEach((key, value) -> {
             if (!key.matches("(rest|execution|state|high-availability|metrics)\\..*")) {
                 all.put(key, value);
@@ -61,7 +61,7 @@ public final class FlinkMerger implements Merger {
                         Configuration.fromMap(all))
                 .setParallelism(slots);
         environment.setRuntimeMode(RuntimeExecutionMode.BATCH);
-        // Dealt out in turn, the largest first, so that each slot gets about the same bytes.
+        // Distributed round-robin, the largest first, so that each slot gets about the same bytes.
         List<byte[]> encoded = tasks.stream()
                 .sorted(comparingLong((MergeTask task) -> InputFile.bytesOf(task.inputs()))
                         .reversed())
@@ -80,13 +80,13 @@ public final class FlinkMerger implements Merger {
                 .executeAndCollect("weir compact " + name)) {
             collected.forEachRemaining(result -> results.add(Json.parse(result, Rewrite.class, "A merge's result")));
         } catch (Exception failure) {
-            // A task returns its own failure, so one of I/O that ends the job is Flink's.
-            boolean isOfFiles = ExceptionUtils.findThrowable(
+            // A task returns its failure as a result, so an I/O error that ends the job is in Flink's own files.
+            boolean isIoError = ExceptionUtils.findThrowable(
                             failure, cause -> cause.getClass() == IOException.class && cause.getCause() == null)
                     .isPresent();
             throw WeirException.unavailable(
                     "The merge job failed: " + WeirException.rootMessage(failure) + ". Nothing was changed."
-                            + (isOfFiles
+                            + (isIoError
                                     ? " Check that Flink can write its own files in "
                                             + System.getProperty("java.io.tmpdir") + "."
                                     : ""),

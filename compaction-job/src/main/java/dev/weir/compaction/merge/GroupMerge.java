@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Merges one group, into one file for each kind of file in it. Two inputs at most are open at a time. */
+/**
+ * Merges one group of files. Files are of one kind if they have the same schema and footer metadata, and each kind gets
+ * an output of its own. At most two inputs are open at a time.
+ */
 public final class GroupMerge {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMerge.class);
 
@@ -48,7 +51,7 @@ public final class GroupMerge {
         this.directory = new TableDirectory(task.root());
     }
 
-    /** A failure is in the result. What it leaves in staging is swept once the plan is closed. */
+    /** Returns a failure as its result. What a failure leaves in staging is swept once the replacement has ended. */
     public static Rewrite run(MergeTask task, Storage storage, InstantSource clock) {
         GroupMerge merge = new GroupMerge(task, storage);
         try {
@@ -62,16 +65,16 @@ public final class GroupMerge {
         }
     }
 
-    /** Nearly always all files are of the first one's kind, so each is opened once. Others are sorted out on the way. */
+    /** Nearly always all files are of the first one's kind. Any others are set aside by kind, and merged afterwards. */
     private void mergeAll() throws IOException {
         Map<String, List<InputFile>> others = new LinkedHashMap<>();
-        mergeLikeFirst(task.inputs(), others);
+        mergeKindOfFirst(task.inputs(), others);
         for (List<InputFile> alike : List.copyOf(others.values())) {
-            mergeLikeFirst(alike, others);
+            mergeKindOfFirst(alike, others);
         }
     }
 
-    private void mergeLikeFirst(List<InputFile> inputs, Map<String, List<InputFile>> others) throws IOException {
+    private void mergeKindOfFirst(List<InputFile> inputs, Map<String, List<InputFile>> others) throws IOException {
         InputFile first = inputs.get(0);
         String kind = read(first, StoredFile::kind);
         try (Output output = new Output(kind)) {
@@ -105,9 +108,9 @@ public final class GroupMerge {
             throw WeirException.data(
                     "Cannot merge " + file + ", as " + refusal.getMessage() + ". Its partition is left as it is.");
         } catch (IOException | RuntimeException failure) {
-            // An input is read while the output is written, so the storage may have failed on either. It says which.
+            // The storage may have failed on the input or on the output. Its own message names the file.
             throw WeirException.unavailable(
-                    isOfStorage(failure)
+                    isStorageFailure(failure)
                             ? WeirException.rootMessage(failure)
                             : "Cannot merge " + file + " (" + WeirException.rootMessage(failure)
                                     + "). It is kept; if it is damaged, restore it or move it away.",
@@ -115,9 +118,9 @@ public final class GroupMerge {
         }
     }
 
-    private static boolean isOfStorage(Throwable failure) {
+    private static boolean isStorageFailure(Throwable failure) {
         Throwable cause = failure.getCause();
-        return failure instanceof StorageException || (cause != null && isOfStorage(cause));
+        return failure instanceof StorageException || (cause != null && isStorageFailure(cause));
     }
 
     /** One file in staging, begun with its first input. */
@@ -127,7 +130,7 @@ public final class GroupMerge {
         private @Nullable CountedStream stream;
         private StoredFile.@Nullable Merge merge;
         private FileFormat format = FileFormat.PARQUET;
-        private long statedRows;
+        private long footerRows;
 
         Output(String kind) {
             this.kind = kind;
@@ -144,7 +147,7 @@ public final class GroupMerge {
                 format = file.format();
             }
             merge.add(file);
-            statedRows += file.rows();
+            footerRows += file.rows();
             return merged.add(input.name());
         }
 
@@ -158,8 +161,8 @@ public final class GroupMerge {
                                     + task.home() + ". Nothing was changed.");
                 }
                 StoredFile.Content found = file.scan();
-                if (!found.equals(added) || found.rows() != statedRows) {
-                    throw WeirException.data("The merged file does not hold what its inputs do: " + statedRows
+                if (!found.equals(added) || found.rows() != footerRows) {
+                    throw WeirException.data("The merged file does not hold what its inputs do: " + footerRows
                             + " rows as " + added + " went in, and " + found + " came back. Nothing was changed.");
                 }
             }
@@ -167,7 +170,7 @@ public final class GroupMerge {
                     FileNames.name(stem, written.crc32c(), format),
                     task.partition(),
                     null,
-                    statedRows,
+                    footerRows,
                     written.bytes(),
                     written.crc32c());
         }

@@ -1,4 +1,4 @@
-/** Rewrites groups of small files into staging, and proves each result before anything else may use it. */
+/** Rewrites groups of small files into staging, and reads each output back to check it against its inputs. */
 @NullMarked
 package dev.weir.compaction.merge;
 

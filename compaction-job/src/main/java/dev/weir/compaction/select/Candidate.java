@@ -12,7 +12,7 @@ public record Candidate(String partition, Location home, List<InputFile> inputs,
                 partition, home, groups.stream().flatMap(List::stream).toList(), groups.size());
     }
 
-    /** How many files fewer there would be. */
+    /** By how many files the merge would shrink the partition. */
     int gain() {
         return inputs.size() - groups;
     }

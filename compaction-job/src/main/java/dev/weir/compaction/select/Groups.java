@@ -12,7 +12,7 @@ import java.util.TreeMap;
 public final class Groups {
     private Groups() {}
 
-    /** As few groups as fit the target, of even size, with files that came together kept together. */
+    /** As few groups as fit the target, of even size, with files of about the same time in the same group. */
     public static List<List<InputFile>> of(List<InputFile> inputs, long targetBytes) {
         long total = InputFile.bytesOf(inputs);
         double share = total / Math.ceil((double) total / targetBytes);

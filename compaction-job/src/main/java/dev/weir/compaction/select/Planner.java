@@ -1,6 +1,5 @@
 package dev.weir.compaction.select;
 
-import dev.weir.model.WeirException;
 import static java.util.Comparator.comparingInt;
 
 import dev.weir.ledger.FileSet;
@@ -14,6 +13,7 @@ import dev.weir.ledger.replace.Outcomes;
 import dev.weir.ledger.replace.Survey;
 import dev.weir.ledger.table.Table;
 import dev.weir.model.Location;
+import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.FileNames;
 import dev.weir.storage.Storage;
@@ -32,8 +32,8 @@ import java.util.TreeSet;
 
 /** Finds the partitions with most to gain. It goes by a pipeline's ledger where there is one, and else by listing. */
 public final class Planner {
-    /** How long after a compaction its partition's location is still checked, should a stale compactor have moved it. */
-    private static final Duration WATCHED = Duration.ofDays(7);
+    /** How long after a compaction its partition's location is still checked, in case a stale compactor has moved it. */
+    private static final Duration RECHECK_FOR = Duration.ofDays(7);
 
     private final Table table;
     private final TableSpec.Compaction settings;
@@ -58,29 +58,29 @@ public final class Planner {
         Set<String> wanted =
                 new TreeSet<>(!settings.isEnabled() ? List.of() : hasLedger ? due(survey) : replacer.partitions());
         wanted.removeIf(partition -> !limits.admits(partition));
-        Set<String> located = new TreeSet<>(wanted);
+        Set<String> toLocate = new TreeSet<>(wanted);
         survey.partitions().forEach((partition, last) -> {
             if (last.compactedAt() != null
-                    && last.compactedAt().isAfter(clock.instant().minus(WATCHED))) {
-                located.add(partition);
+                    && last.compactedAt().isAfter(clock.instant().minus(RECHECK_FOR))) {
+                toLocate.add(partition);
             }
         });
-        located.removeAll(outcomes.partitions());
+        toLocate.removeAll(outcomes.partitions());
         List<Candidate> found = new ArrayList<>();
-        replacer.homes(located).forEach((partition, home) -> {
+        replacer.homes(toLocate).forEach((partition, home) -> {
             if (wanted.contains(partition)) {
                 try {
-examine(partition, home).ifPresent(found::add);
-} catch (IOException failure) {
-outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
-}
+                    examine(partition, home).ifPresent(found::add);
+                } catch (IOException failure) {
+                    outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
+                }
             }
         });
         return best(found, limits.maxBytes());
     }
 
-    /** Records what was seen, and how the partitions whose plans have closed now stand. */
-    public void remember(Collection<Outcome> outcomes) throws IOException {
+    /** Stores what this run saw, after listing again the partitions whose replacements have ended. */
+    public void saveSurvey(Collection<Outcome> outcomes) throws IOException {
         if (!hasLedger) {
             return;
         }
@@ -102,6 +102,7 @@ outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
         return stored.targetBytes() == settings.targetBytes() ? stored : new Survey(settings.targetBytes(), Map.of());
     }
 
+    /** The partitions that may have enough small files, according to the ledger and the survey. */
     private List<String> due(Survey survey) throws IOException {
         List<String> due = new ArrayList<>();
         ledger.catchUp();
@@ -116,7 +117,7 @@ outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
         return due;
     }
 
-    /** A partition that has no period is never sealed, and is settled by its age alone. */
+    /** Whether no more rows are expected. A partition that has no period is never sealed, so only its age counts. */
     private boolean isSettled(Tally tally) {
         return (tally.isSealed() || tally.period() == null) && isOld(tally.changedAt());
     }
@@ -131,20 +132,20 @@ outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
         }
         Optional<Tally> tally =
                 hasLedger ? Optional.ofNullable(ledger.state().partitions().get(partition)) : Optional.empty();
-        boolean isWhole = tally.isEmpty() || !replacer.isPublishing(partition);
+        boolean isPublished = tally.isEmpty() || !replacer.isPublishing(partition);
         List<Storage.Item> files = table.storage().list(home).stream()
                 .filter(item -> !item.isHidden())
                 .toList();
         List<Storage.Item> small = files.stream()
                 .filter(file -> !file.isDirectory() && file.bytes() > 0 && settings.isSmall(file.bytes()))
                 .toList();
-        FileReplacer.History past =
+        FileReplacer.History history =
                 small.isEmpty() && tally.isEmpty() ? FileReplacer.History.NONE : replacer.history(partition);
-        // Merging may shrink files below the band again. Only a file that no merge has met is a reason for another.
+        // A merged file may itself be small. To avoid merging for ever, require a file that no merge has seen yet.
         boolean isDone = small.size() < 2
                 || small.stream()
                         .allMatch(file -> FileNames.plan(file.name()).isPresent()
-                                || past.unmatched().contains(file.name()));
+                                || history.unmatched().contains(file.name()));
         tally.ifPresent(committed -> seen.put(
                 partition,
                 new Survey.Seen(
@@ -153,8 +154,8 @@ outcomes.note(Outcome.failed(partition, WeirException.rootMessage(failure)));
                         files.size(),
                         small.size(),
                         FileSet.of(files).bytes(),
-                        isDone && isWhole,
-                        past.compactedAt())));
+                        isDone && isPublished,
+                        history.compactedAt())));
         if (isDone) {
             return Optional.empty();
         }

@@ -1,7 +1,6 @@
 package dev.weir.ledger.replace;
 
-
-/** A replacement cannot go on now. Nothing is wrong with it. */
+/** A replacement has to wait, for a grace period, a commit or another compactor. This is not a failure. */
 public final class Deferred extends Exception {
     private static final long serialVersionUID = 1L;
 

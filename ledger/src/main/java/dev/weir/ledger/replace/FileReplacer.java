@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces some of a table's files by rewritten ones, unseen by queries. It serves one run of compaction. A replacement
- * may outlast the run that began it, and any later run takes it on.
+ * may outlast the run that began it, and any later run continues it.
  */
 public interface FileReplacer {
-    /** Files of one partition that this run may rewrite. {@code id} goes into the names of the outputs. */
+    /** Files of one partition that this run may rewrite, in the directory {@code home}. {@code id} goes into the outputs' names. */
     record Claim(String id, String partition, Location home, List<InputFile> inputs) {}
 
     /** @param unmatched small files that the partition's last merge found nothing to merge with */
@@ -34,7 +34,7 @@ public interface FileReplacer {
     /** Every partition, for a table that has no ledger to tell which have changed. */
     List<String> partitions() throws IOException;
 
-    /** The directories of those of the partitions that readers know of and that can be claimed. */
+    /** The directory of each partition, leaving out those that the catalog does not have or that cannot be claimed. */
     Map<String, Location> homes(Collection<String> partitions);
 
     /** Repairs the partitions that {@link #homes} left out because a stale compactor had sent their readers elsewhere. */
@@ -50,12 +50,12 @@ public interface FileReplacer {
 
     Claim claim(String partition, Location home, List<InputFile> inputs) throws IOException, Deferred;
 
-    /** Puts what was made of a claim's files in their place, as far as that can go without waiting. */
+    /** Replaces a claim's files by their rewrites, as far as that can go without waiting. */
     Outcome replace(Claim claim, List<Rewrite> rewrites, Limits limits) throws IOException, Deferred;
 
     /** Deletes a day of the rejects table, and returns how many files it had. */
     int deleteRejects(Storage.Item day) throws IOException;
 
-    /** Deletes what no commit or replacement can use any more. Returns how many files this run has swept so far. */
-    int sweep(Outcomes outcomes) throws IOException;
+    /** Deletes staged files that nothing can use any more. Returns how many files this run has swept so far. */
+    int sweep() throws IOException;
 }

@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run may begin. Plans that are open are advanced regardless.
+ * What one run may begin. Replacements that are open are advanced regardless.
  *
  * @param partitions filters such as {@code dt=2026-01-*}, of which a partition must match one; none for all
  * @param deadline after which no merge begins
- * @param grace for the open plans of those partitions, in place of the one that each began with
+ * @param grace for the open replacements of those partitions, in place of the one that each began with
  */
 public record Limits(List<String> partitions, long maxBytes, Instant deadline, @Nullable Duration grace) {
     public static final Limits NONE = new Limits(List.of(), Long.MAX_VALUE, Instant.MAX, null);

@@ -18,12 +18,12 @@ public final class Outcomes {
     }
 
     private final Map<String, Outcome> byPartition = new TreeMap<>();
-private final String table;
+    private final String table;
 
-/** @param table its name, for the log */
-public Outcomes(String table) {
-this.table = table;
-}
+    /** @param table its name, for the log */
+    public Outcomes(String table) {
+        this.table = table;
+    }
 
     public void attempt(String partition, Work work) {
         try {

@@ -6,10 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one group of a claim's files.
+ * The result of merging one group of a claim's files.
  *
  * @param merged the inputs whose rows are in the outputs
- * @param unmatched inputs of which the group had no second of their kind
+ * @param unmatched inputs that no other file of the group matches in schema and metadata
  */
 public record Rewrite(
         String claimId, List<String> merged, List<DataFile> outputs, List<String> unmatched, @Nullable String failure) {

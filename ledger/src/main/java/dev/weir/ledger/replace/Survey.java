@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Survey(long targetBytes, Map<String, Seen> partitions) {
     /**
-     * @param entry the last ledger entry that had changed the partition, by which the files {@code committed} had come
+     * @param entry the last ledger entry that had changed the partition
+     * @param committed the files that had been committed to it up to that entry
      * @param isDone whether nothing was left to merge
      */
     public record Seen(
@@ -44,27 +46,25 @@ public record Survey(long targetBytes, Map<String, Seen> partitions) {
         return Optional.ofNullable(partitions.get(partition));
     }
 
-    /** How many files a partition has now. */
+    /** How many files a partition has now: those that were seen, and those committed since. */
     public long files(String partition, Tally tally) {
-        return tally.contents().files()
-                + seen(partition)
-                        .map(seen -> seen.files - seen.committed.files())
-                        .orElse(0L);
+        return now(partition, tally, Seen::files, FileSet::files);
     }
 
     public long bytes(String partition, Tally tally) {
-        return tally.contents().bytes()
-                + seen(partition)
-                        .map(seen -> seen.bytes - seen.committed.bytes())
-                        .orElse(0L);
+        return now(partition, tally, Seen::bytes, FileSet::bytes);
     }
 
-    /** How many of them are small, taking all that were committed since it was seen to be. */
+    /** Every file that was committed since the survey counts as small. */
     public long smallFiles(String partition, Tally tally) {
-        return tally.contents().files()
-                + seen(partition)
-                        .map(seen -> seen.smallFiles - seen.committed.files())
-                        .orElse(0L);
+        return now(partition, tally, Seen::smallFiles, FileSet::files);
+    }
+
+    private long now(String partition, Tally tally, ToLongFunction<Seen> then, ToLongFunction<FileSet> measure) {
+        return seen(partition)
+                .map(seen -> then.applyAsLong(seen)
+                        + measure.applyAsLong(tally.contents().minus(seen.committed)))
+                .orElseGet(() -> measure.applyAsLong(tally.contents()));
     }
 
     private static Location file(TableDirectory table) {

@@ -1,4 +1,4 @@
-/** What compaction and a table's format say to each other about files that are to be replaced. */
+/** The interface through which compaction has a table's format replace files, and the values that pass through it. */
 @NullMarked
 package dev.weir.ledger.replace;
 

@@ -12,6 +12,7 @@ import dev.weir.ledger.FileSet;
 import dev.weir.ledger.Gap;
 import dev.weir.ledger.Ledger;
 import dev.weir.ledger.RecountedPartition;
+import dev.weir.ledger.TableState;
 import dev.weir.ledger.Tally;
 import dev.weir.ledger.table.Finding;
 import dev.weir.ledger.table.LostEntries;
@@ -34,11 +35,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Records that the gaps in a table's topics, its new name, and whatever {@code verify} finds changed from outside, are meant. */
+/** {@code weir accept}: records as intended the gaps in a table's topics, its new name, and outside changes that {@code verify} finds. */
 public final class Acceptance {
     /**
      * @param accepted what the entry records, or would
-     * @param refused what cannot be meant, and stays a finding
+     * @param refused damage, which cannot be accepted and stays a finding
      */
     public record Result(String table, @Nullable Long entry, List<String> accepted, List<String> refused) {}
 
@@ -83,7 +84,7 @@ public final class Acceptance {
             return recovery.get().record(note);
         }
         new LostEntries(table).checkBeforeWriting(ledger);
-        // First, or what the last entry has yet to do would be taken for an outside change.
+        // Finish the last entry first, or its unpublished files would be taken for an outside change.
         Transaction transaction = new Transaction(table, ledger);
         transaction.catchUpAndPublish();
         Result previewed = preview();
@@ -96,48 +97,49 @@ public final class Acceptance {
             rejectDays.put(day, view.exactRejects(day).surplus());
         }
         // Counting rows is slow. What the job commits meanwhile is no outside change, and is added at the last moment.
-        List<RecountedPartition> excess = new ArrayList<>();
+        List<RecountedPartition> differences = new ArrayList<>();
         for (String partition : toRecount()) {
             transaction.catchUpAndPublish();
             PartitionFiles files = view.exact(partition);
             long rows = FileCheck.of(table, partition, files).rows()
                     + files.unpublished().stream().mapToLong(DataFile::rows).sum();
-            excess.add(new RecountedPartition(partition, files.surplus(), rows - committedRows(partition), null));
+            differences.add(new RecountedPartition(partition, files.surplus(), rows - committedRows(partition), null));
         }
         Entry.Accept entry = transaction
-                .append(state -> {
-                    List<RecountedPartition> restated = excess.stream()
-                            .map(found -> new RecountedPartition(
-                                    found.partition(),
-                                    found.change(),
-                                    found.rows() + committedRows(found.partition()),
-                                    null))
-                            .toList();
-                    Stream<String> emptied = restated.stream()
-                            .filter(partition -> partition.rows() == 0)
-                            .map(RecountedPartition::partition);
-                    List<String> unmarked = Stream.concat(
-                                    emptied,
-                                    directories(Finding.Kind.SUCCESS).stream().filter(directory -> restated.stream()
-                                            .noneMatch(partition -> partition.rows() > 0
-                                                    && (partition.partition() + "/").startsWith(directory + "/"))))
-                            .distinct()
-                            .toList();
-                    // The gaps are found by the state that the entry follows. An older one could show a gap that the
-                    // job has since read through.
-                    return Optional.of(new Entry.Accept(
-                            state.head() + 1,
-                            clock.instant(),
-                            note,
-                            gaps(),
-                            restated,
-                            rejectDays,
-                            unmarked,
-                            directories(Finding.Kind.CATALOG),
-                            formerOwner.map(former -> table.name().toString()).orElse(null)));
-                })
+                .append(state -> Optional.of(entry(state, note, differences, rejectDays)))
                 .orElseThrow();
         return result(entry.number(), entry.gaps());
+    }
+
+    /** @param differences with the rows that each partition has beyond those that the ledger counts */
+    private Entry.Accept entry(
+            TableState state,
+            @Nullable String note,
+            List<RecountedPartition> differences,
+            Map<String, FileSet> rejectDays) {
+        List<RecountedPartition> recounted = differences.stream()
+                .map(found -> new RecountedPartition(
+                        found.partition(), found.change(), found.rows() + committedRows(found.partition()), null))
+                .toList();
+        Stream<String> emptied =
+                recounted.stream().filter(found -> found.rows() == 0).map(RecountedPartition::partition);
+        Stream<String> withoutRows = directories(Finding.Kind.SUCCESS).stream().filter(directory -> recounted.stream()
+                .noneMatch(found -> found.rows() > 0 && isWithin(found.partition(), directory)));
+        // Gaps are found from the state that the entry follows. An older one could show a gap that the job has passed.
+        return new Entry.Accept(
+                state.head() + 1,
+                clock.instant(),
+                note,
+                gaps(),
+                recounted,
+                rejectDays,
+                Stream.concat(emptied, withoutRows).distinct().toList(),
+                directories(Finding.Kind.CATALOG),
+                formerOwner.map(former -> table.name().toString()).orElse(null));
+    }
+
+    private static boolean isWithin(String partition, String directory) {
+        return (partition + "/").startsWith(directory + "/");
     }
 
     /** Those whose files have changed, and those that lack only their marker, which a recount writes again. */
@@ -145,7 +147,7 @@ public final class Acceptance {
         Set<String> partitions = new TreeSet<>(directories(Finding.Kind.FILES));
         for (String directory : directories(Finding.Kind.SUCCESS)) {
             ledger.state().partitions().forEach((partition, tally) -> {
-                if ((partition + "/").startsWith(directory + "/")
+                if (isWithin(partition, directory)
                         && tally.isSealed()
                         && !directories(Finding.Kind.CATALOG).contains(partition)) {
                     partitions.add(partition);

@@ -22,13 +22,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** Judges one directory's files. */
+/** Checks one directory's files against the ledger, and for damage. */
 record FileCheck(Storage storage, Location place, String directory, PartitionFiles files) {
     static FileCheck of(Table table, String partition, PartitionFiles files) {
         return new FileCheck(table.storage(), table.location().resolve(partition), partition, files);
     }
 
-    /** Where one file makes the whole difference, the digest shows which. */
+    /** How the files differ from the ledger, if they do. Where a single file is the difference, the finding names it. */
     Optional<Finding> difference(Finding.Kind kind, List<DataFile> committed) {
         FileSet surplus = files.surplus();
         if (surplus.equals(FileSet.NONE)) {

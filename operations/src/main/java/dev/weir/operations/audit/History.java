@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What the entries that are still kept say in detail. The ledger itself refuses ranges that do not follow on. */
+/** The files and offset ranges of the entries that the ledger still keeps, and any entry whose counts do not match its files. */
 final class History implements Consumer<Entry> {
     /** Ranges are joined up to about this many records, which is how closely a recount can place a difference. */
     private static final long SPAN_RECORDS = 100_000;

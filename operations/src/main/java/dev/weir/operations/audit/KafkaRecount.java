@@ -31,7 +31,7 @@ public record KafkaRecount(Topics kafka, KafkaSettings settings) {
                     LongAdder found = new LongAdder();
                     if (sampler.read(span.source(), span.from(), span.to(), record -> found.increment())) {
                         total += found.sum();
-                        judge(span, found.sum()).ifPresent(findings::add);
+                        compare(span, found.sum()).ifPresent(findings::add);
                     }
                 }
             }
@@ -40,7 +40,7 @@ public record KafkaRecount(Topics kafka, KafkaSettings settings) {
     }
 
     /** A compacted topic loses records by design, but never gains any. */
-    private Optional<Finding> judge(Range span, long found) {
+    private Optional<Finding> compare(Range span, long found) {
         long recorded = span.counts().records();
         if (found == recorded
                 || (found < recorded

@@ -38,11 +38,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes on from a ledger that was restored from a backup older than the table's files. The files stay as they are, and
+ * Recovers a ledger that was restored from a backup older than the table's files. The files stay as they are, and
  * {@link LedgerHead} says how far Kafka had been read for them, so no record is stored twice.
  */
 final class Recovery {
-    /** By which the store's clock may be behind the job's. */
+    /** How far the store's clock may be behind the job's. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     private final Table table;
@@ -52,7 +52,7 @@ final class Recovery {
     private final InstantSource clock;
 
     /** Whether the last lost entry was cut off while it was being published. It is then undone, and read again. */
-    private boolean isCutOff;
+    private boolean isHalfPublished;
 
     private Recovery(Table table, Ledger ledger, LedgerHead head, InstantSource clock) throws IOException {
         this.table = table;
@@ -78,7 +78,7 @@ final class Recovery {
     Acceptance.Result record(@Nullable String note) throws IOException {
         Entry.Recover draft = draft(note);
         List<String> described = describe(draft);
-        storage.deleteAll(unwanted());
+        storage.deleteAll(filesToDelete());
         Transaction.afterLostEntries(table, ledger).append(state -> {
             if (state.head() + 1 != draft.number()) {
                 throw WeirException.data(
@@ -90,8 +90,8 @@ final class Recovery {
     }
 
     /**
-     * A missing file was either never published or has been merged, and none is merged before all are published. Where a
-     * merge is possible the rows decide. A SQL job's entry is never undone, as that job does not read its rows again.
+     * A missing file was never published, or else has been merged, which happens only once its whole entry is published.
+     * If a merge is possible, the row counts tell which. A SQL job's entry is never undone, as nothing would read it again.
      */
     private void decideOnLastEntry() throws IOException {
         Entry last = head.entry();
@@ -113,30 +113,30 @@ final class Recovery {
             isMissing |= !RejectsSchema.day(file.partition()).orElseThrow().isBefore(firstKept)
                     && !storage.exists(file.below(table.rejectsLocation()));
         }
-        isCutOff = isMissing && !(last instanceof Entry.Insert);
-        if (isCutOff && mayBeMerged) {
+        isHalfPublished = isMissing && !(last instanceof Entry.Insert);
+        if (isHalfPublished && mayBeMerged) {
             Entry.Recover undone = draft(null);
-            isCutOff = rowsGained(undone)
+            isHalfPublished = rowsGained(undone)
                     == undone.totals().rows() - ledger.state().totals().rows();
         }
     }
 
     private long rowsGained(Entry.Recover draft) {
         return draft.partitions().stream()
-                .mapToLong(restated -> restated.rows()
-                        - Optional.ofNullable(ledger.state().partitions().get(restated.partition()))
+                .mapToLong(recounted -> recounted.rows()
+                        - Optional.ofNullable(ledger.state().partitions().get(recounted.partition()))
                                 .map(Tally::rows)
                                 .orElse(0L))
                 .sum();
     }
 
     /** The files of a last entry that was cut off, or else the rejects that it has replayed. */
-    private List<Location> unwanted() {
+    private List<Location> filesToDelete() {
         Entry last = head.entry();
         return Stream.concat(
-                        (isCutOff ? last.files() : List.<DataFile>of())
+                        (isHalfPublished ? last.files() : List.<DataFile>of())
                                 .stream().map(file -> file.below(table.location())),
-                        (isCutOff ? last.rejectFiles() : last.replayed())
+                        (isHalfPublished ? last.rejectFiles() : last.replayed())
                                 .stream().map(file -> file.below(table.rejectsLocation())))
                 .toList();
     }
@@ -146,7 +146,7 @@ final class Recovery {
         ReaderView view = table.view(ledger);
         List<RecountedPartition> partitions = new ArrayList<>();
         for (String partition : view.partitions()) {
-            PartitionFiles files = wanted(view.quick(partition));
+            PartitionFiles files = withoutDeleted(view.quick(partition));
             if (files.differs() && !files.ours().isEmpty()) {
                 long rows = FileCheck.of(table, partition, files).rows();
                 partitions.add(new RecountedPartition(
@@ -160,20 +160,20 @@ final class Recovery {
         Set<String> days = new TreeSet<>(state.rejectDays().keySet());
         days.addAll(storage.partitionsBelow(table.rejectsLocation(), "").keySet());
         for (String day : days) {
-            PartitionFiles files = wanted(new PartitionFiles(
+            PartitionFiles files = withoutDeleted(new PartitionFiles(
                     state.rejectDays().getOrDefault(day, FileSet.NONE),
                     storage.dataFiles(table.rejectsLocation().resolve(day))));
             if (files.differs()) {
                 rejectDays.put(day, files.surplus());
             }
         }
-        Counts undone = isCutOff ? head.entry().added() : Counts.NONE;
+        Counts undone = isHalfPublished ? head.entry().added() : Counts.NONE;
         return new Entry.Recover(
                 state.head() + 1,
                 clock.instant(),
                 note,
                 head.entry().number(),
-                head.cursors().stream().map(this::resumption).toList(),
+                head.cursors().stream().map(this::resumeFrom).toList(),
                 head.totals().minus(undone),
                 head.replayedRejects(),
                 head.lastBatch(),
@@ -181,12 +181,13 @@ final class Recovery {
                 rejectDays);
     }
 
-    private PartitionFiles wanted(PartitionFiles files) {
-        return files.without(unwanted().stream().map(Location::name).collect(toSet()));
+    private PartitionFiles withoutDeleted(PartitionFiles files) {
+        return files.without(filesToDelete().stream().map(Location::name).collect(toSet()));
     }
 
-    private Cursor resumption(Cursor cursor) {
-        List<Range> undone = isCutOff && head.entry() instanceof Entry.Commit commit ? commit.ranges() : List.of();
+    private Cursor resumeFrom(Cursor cursor) {
+        List<Range> undone =
+                isHalfPublished && head.entry() instanceof Entry.Commit commit ? commit.ranges() : List.of();
         return undone.stream()
                 .filter(range -> range.source().equals(cursor.position().source()))
                 .findAny()
@@ -201,7 +202,7 @@ final class Recovery {
         List<String> lines = new ArrayList<>();
         lines.add("The ledger ends at entry " + state.head() + ", and has lost those up to " + draft.through()
                 + ". They committed " + Words.count(lost.records(), "record") + ", and the job goes on after these.");
-        if (isCutOff) {
+        if (isHalfPublished) {
             lines.add("Entry " + draft.through()
                     + " was not wholly published. Its files are deleted, and its records are read again.");
         }

@@ -35,13 +35,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
 /**
- * Verifies one table. Everything is first looked at quickly, side by side, against the ledger as it was at the start.
- * Only what seems wrong is looked at again with care, since the jobs may be running.
+ * Verifies one table. All checks first run quickly and in parallel, against the ledger as it was at the start. A running
+ * job can make one fail, so those that fail are repeated carefully, against the latest entries.
  */
 public final class Verifier {
-    private static final int SECOND_LOOKS = 3;
+    private static final int RECHECKS = 3;
 
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
     /**
      * @param since only partitions changed after this are looked at; {@link Instant#MIN} for all that is on storage
@@ -127,7 +127,7 @@ public final class Verifier {
     private void awaitLastEntry(Time time) throws IOException {
         UnfinishedEntry last = new UnfinishedEntry(table, ledger);
         while (last.isRecent(time.instant()) && last.describe().isPresent()) {
-            time.sleep(LOOK_EVERY);
+            time.sleep(POLL_INTERVAL);
         }
     }
 
@@ -138,12 +138,12 @@ public final class Verifier {
     List<Finding> findings(ExecutorService threads) throws IOException {
         Optional<String> unfinished = new UnfinishedEntry(table, ledger).describe();
         List<ReaderView.Check> checks = checks(ledger.state().head() - (unfinished.isPresent() ? 1 : 0));
-        List<List<Finding>> glances = Parallel.map(threads, checks, check -> check.make(false));
+        List<List<Finding>> quickResults = Parallel.map(threads, checks, check -> check.make(false));
         List<Finding> findings = new ArrayList<>(history.findings());
         unfinished.ifPresent(message -> findings.add(new Finding(Finding.Kind.UNFINISHED, "", message)));
         for (int i = 0; i < checks.size(); i++) {
-            List<Finding> found = glances.get(i);
-            for (int look = 0; look < SECOND_LOOKS && !found.isEmpty(); look++) {
+            List<Finding> found = quickResults.get(i);
+            for (int look = 0; look < RECHECKS && !found.isEmpty(); look++) {
                 ledger.catchUp();
                 found = checks.get(i).make(true);
             }
@@ -151,7 +151,7 @@ public final class Verifier {
         }
         for (String day : rejectDays()) {
             List<Finding> found = rejects(day);
-            for (int look = 0; look < SECOND_LOOKS && !found.isEmpty(); look++) {
+            for (int look = 0; look < RECHECKS && !found.isEmpty(); look++) {
                 found = rejects(day);
             }
             findings.addAll(isExpired(day) ? List.of() : found);
@@ -187,7 +187,7 @@ public final class Verifier {
             partitions.addAll(view.partitions());
         }
         partitions.forEach(partition ->
-                checks.add(isCareful -> isCareful ? examine(partition) : files(partition, view.quick(partition))));
+                checks.add(isCareful -> isCareful ? recheck(partition) : files(partition, view.quick(partition))));
         return checks;
     }
 
@@ -195,8 +195,8 @@ public final class Verifier {
         return tally.changedAt().isAfter(scope.since());
     }
 
-    /** Says more of a difference, which may be damage. */
-    private List<Finding> examine(String partition) throws IOException {
+    /** The careful check of a partition. If its files differ, it reads them too, as the cause may be damage. */
+    private List<Finding> recheck(String partition) throws IOException {
         PartitionFiles files = view.exact(partition);
         history.catchUp(ledger);
         List<Finding> found = files(partition, files);

@@ -41,7 +41,7 @@ public record RejectFiles(Table table, LocalDate since) {
     }
 
     /** Reads a file to its end, unless a replay or its expiry has taken it away since it was listed. */
-    void survey(Storage.Item file, Consumer<Reject> visitor) throws IOException {
+    void readIfPresent(Storage.Item file, Consumer<Reject> visitor) throws IOException {
         try {
             read(file, reject -> {
                 visitor.accept(reject);

@@ -28,7 +28,7 @@ public record RejectListing(String table, long rejects, List<Kind> reasons) {
         for (String name : files.days()) {
             LocalDate day = RejectsSchema.day(name).orElseThrow();
             for (Storage.Item file : files.of(name)) {
-                files.survey(file, reject -> {
+                files.readIfPresent(file, reject -> {
                     if (reject.reason().contains(containing)) {
                         String reason = Rejection.kindOf(reject.reason());
                         Kind known = kinds.getOrDefault(reason, new Kind(reason, 0, day, day, new ArrayList<>()));

@@ -38,7 +38,7 @@ import java.util.concurrent.atomic.LongAdder;
  * finishing a replay deletes them. So no file is replayed twice, whoever else is at work.
  */
 public final class Replayer {
-    /** What one entry takes, which bounds the work that a crash or a new epoch undoes. */
+    /** The most that one entry replays, which bounds the work that a crash or a new epoch undoes. */
     private static final long ENTRY_BYTES = 64L << 20;
 
     private static final int ENTRY_FILES = 60;
@@ -51,7 +51,7 @@ public final class Replayer {
     private final InstantSource clock;
     private final Ledger ledger;
     private final Transaction transaction;
-    private final DryRun trial;
+    private final DryRun dryRun;
     private Counts counts = Counts.NONE;
 
     public Replayer(RejectFiles rejects, InstantSource clock) throws IOException {
@@ -60,16 +60,16 @@ public final class Replayer {
         this.clock = clock;
         this.ledger = table.loadLedger();
         this.transaction = new Transaction(table, ledger);
-        this.trial = new DryRun(table.spec());
+        this.dryRun = new DryRun(table.spec());
     }
 
     public Result preview() throws IOException {
         for (String day : rejects.days()) {
             for (Storage.Item file : rejects.of(day)) {
-                rejects.survey(file, reject -> trial.add(reject.record(), clock.instant()));
+                rejects.readIfPresent(file, reject -> dryRun.add(reject.record(), clock.instant()));
             }
         }
-        return new Result(table.name().toString(), trial.counts());
+        return new Result(table.name().toString(), dryRun.counts());
     }
 
     public Result replay() throws IOException {
@@ -77,8 +77,8 @@ public final class Replayer {
         settle();
         for (String day : rejects.days()) {
             List<Storage.Item> group = new ArrayList<>();
-            for (Storage.Item file : vouchedFor(day)) {
-                if (hasHope(file)) {
+            for (Storage.Item file : verifiedFiles(day)) {
+                if (hasReplayableRecord(file)) {
                     group.add(file);
                 }
                 if (group.size() == ENTRY_FILES || FileSet.of(group).bytes() >= ENTRY_BYTES) {
@@ -91,8 +91,8 @@ public final class Replayer {
         return new Result(table.name().toString(), counts);
     }
 
-    /** A file that came back from a backup may have been replayed before. */
-    private List<Storage.Item> vouchedFor(String day) throws IOException {
+    /** A day's files, if they match the ledger. One that was restored from a backup may have been replayed already. */
+    private List<Storage.Item> verifiedFiles(String day) throws IOException {
         PartitionFiles files = table.view(ledger).exactRejects(day);
         if (files.differs()
                 && !RejectsExpiry.read(table.storage(), table.directory())
@@ -101,23 +101,23 @@ public final class Replayer {
             throw WeirException.data("The files in " + table.rejectsLocation().resolve(day)
                     + " are not those that the ledger has, so a record could be stored twice. Run `weir verify`.");
         }
-        return !files.differs()
-                ? files.ours().stream()
+        return files.differs()
+                ? List.of()
+                : files.ours().stream()
                         .sorted(comparing(Storage.Item::modified))
-                        .toList()
-                : List.of();
+                        .toList();
     }
 
-    /** Whether any record of a file is a reject no more. */
-    private boolean hasHope(Storage.Item file) throws IOException {
-        Counts before = trial.counts();
+    /** Whether any record of a file would no longer be rejected. If none, its records are counted here. */
+    private boolean hasReplayableRecord(Storage.Item file) throws IOException {
+        Counts before = dryRun.counts();
         try {
-            if (!rejects.read(file, reject -> !trial.add(reject.record(), clock.instant()))) {
+            if (!rejects.read(file, reject -> !dryRun.add(reject.record(), clock.instant()))) {
                 return true;
             }
-            counts = counts.plus(trial.counts().minus(before));
+            counts = counts.plus(dryRun.counts().minus(before));
         } catch (IOException failure) {
-            if (isThere(List.of(file))) {
+            if (allExist(List.of(file))) {
                 throw failure;
             }
         }
@@ -139,7 +139,7 @@ public final class Replayer {
                 }
             } catch (IOException failure) {
                 writer.discard();
-                if (settle() == epoch && isThere(files)) {
+                if (settle() == epoch && allExist(files)) {
                     throw failure;
                 }
             }
@@ -177,7 +177,7 @@ public final class Replayer {
 
     /** False if a new epoch may have swept what was staged, or another has replayed one of the files. */
     private boolean commit(Entry.Replay draft, long epoch, List<Storage.Item> files) throws IOException {
-        Optional<Entry.Replay> entry = transaction.append(state -> epochOf(state) == epoch && isThere(files)
+        Optional<Entry.Replay> entry = transaction.append(state -> epochOf(state) == epoch && allExist(files)
                 ? Optional.of(new Entry.Replay(
                         state.head() + 1,
                         clock.instant(),
@@ -196,7 +196,7 @@ public final class Replayer {
 
     /** Catches up, finishes the last entry, and returns the epoch. */
     private long settle() throws IOException {
-        // Checked first too, as an entry is finished by the pipeline file's partitions.
+        // Check the layout first too, as finishing an entry uses the pipeline file's partitioning.
         epochOf(ledger.state());
         return epochOf(transaction.catchUpAndPublish());
     }
@@ -213,7 +213,7 @@ public final class Replayer {
         return opening.number();
     }
 
-    private boolean isThere(List<Storage.Item> files) throws IOException {
+    private boolean allExist(List<Storage.Item> files) throws IOException {
         return table.storage().dataFiles(files.get(0).location().parent()).containsAll(files);
     }
 }

@@ -14,7 +14,7 @@ public record PartitionStatus(
         long files,
         long bytes,
         Instant changedAt) {
-    /** From what most needs a look to what least does. */
+    /** In order of how much attention each needs, the most first. */
     public enum State {
         OPEN,
         /** Sealed, with late rows since. */

@@ -9,6 +9,7 @@ import dev.weir.ingest.kafka.Topics;
 import dev.weir.ledger.Cursor;
 import dev.weir.ledger.Entry;
 import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Position;
 import dev.weir.ledger.TableState;
 import dev.weir.ledger.Tally;
 import dev.weir.ledger.replace.Survey;
@@ -36,7 +37,7 @@ import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One table's ledger, and Kafka's ends, as they were last read. It is not safe for several threads. */
+/** Reports on one table, from its ledger and Kafka's end offsets as they were last read. It is not safe for several threads. */
 public final class StatusReader {
 
     private final Table table;
@@ -83,26 +84,25 @@ public final class StatusReader {
                     Topics.partitionsOf(kafka.describe(spec.topics()).values());
             Map<KafkaPartition, Long> earliest = kafka.offsets(partitions, Topics.Mark.EARLIEST);
             unread = new TreeMap<>(kafka.offsets(partitions, Topics.Mark.HIGH_WATERMARK));
-            unread.replaceAll((partition, end) -> Math.max(
-                    0,
-                    end
-                            - cursor(partition)
-                                    .map(cursor -> cursor.position().offset())
-                                    .orElse(earliest.getOrDefault(partition, 0L))));
+            unread.replaceAll((partition, end) -> {
+                Optional<Long> committed =
+                        cursor(partition).map(Cursor::position).map(Position::offset);
+                return Math.max(0, end - committed.orElse(earliest.getOrDefault(partition, 0L)));
+            });
             paused = Gaps.pause(spec, state(), kafka).orElse(null);
             kafkaTrouble = null;
         } catch (WeirException unreachable) {
-            without(unreachable.getMessage());
+            kafkaFailed(unreachable.getMessage());
         }
         return this;
     }
 
     /** @param trouble why Kafka is known not to answer, if so, which spares the wait */
     public StatusReader ask(Topics kafka, Optional<WeirException> trouble) {
-        return trouble.map(known -> without(known.getMessage())).orElseGet(() -> ask(kafka));
+        return trouble.map(known -> kafkaFailed(known.getMessage())).orElseGet(() -> ask(kafka));
     }
 
-    private StatusReader without(String trouble) {
+    private StatusReader kafkaFailed(String trouble) {
         kafkaTrouble = trouble;
         return this;
     }
@@ -157,31 +157,33 @@ public final class StatusReader {
     public List<PartitionStatus> partitions() throws IOException {
         Survey survey = Survey.read(storage, table.directory());
         return state().partitions().entrySet().stream()
-                .map(partition -> {
-                    Tally tally = partition.getValue();
-                    Optional<Survey.Seen> seen = survey.seen(partition.getKey());
-                    boolean isCompacted = seen.filter(
-                                    last -> last.compactedAt() != null && last.entry() == tally.entry())
-                            .isPresent();
-                    PartitionStatus.State state = (tally.period() != null || spec.isWrittenBySql()) && !tally.isSealed()
-                            ? PartitionStatus.State.OPEN
-                            : isCompacted
-                                    ? PartitionStatus.State.COMPACTED
-                                    : tally.revision() > 1
-                                            ? PartitionStatus.State.REVISED
-                                            : tally.isSealed()
-                                                    ? PartitionStatus.State.SEALED
-                                                    : PartitionStatus.State.OPEN;
-                    return new PartitionStatus(
-                            partition.getKey(),
-                            tally.period(),
-                            state,
-                            tally.rows(),
-                            survey.files(partition.getKey(), tally),
-                            survey.bytes(partition.getKey(), tally),
-                            tally.changedAt());
-                })
+                .map(partition -> partition(partition.getKey(), partition.getValue(), survey))
                 .toList();
+    }
+
+    private PartitionStatus partition(String name, Tally tally, Survey survey) {
+        PartitionStatus.State state = stateOf(tally, survey.seen(name));
+        return new PartitionStatus(
+                name,
+                tally.period(),
+                state,
+                tally.rows(),
+                survey.files(name, tally),
+                survey.bytes(name, tally),
+                tally.changedAt());
+    }
+
+    private PartitionStatus.State stateOf(Tally tally, Optional<Survey.Seen> seen) {
+        boolean awaitsSeal = (tally.period() != null || spec.isWrittenBySql()) && !tally.isSealed();
+        if (!awaitsSeal
+                && seen.filter(last -> last.compactedAt() != null && last.entry() == tally.entry())
+                        .isPresent()) {
+            return PartitionStatus.State.COMPACTED;
+        }
+        if (!awaitsSeal && tally.revision() > 1) {
+            return PartitionStatus.State.REVISED;
+        }
+        return tally.isSealed() ? PartitionStatus.State.SEALED : PartitionStatus.State.OPEN;
     }
 
     /** The time of the last entry. Every change before it can be read, and none is still to come. */
@@ -212,7 +214,7 @@ public final class StatusReader {
                         .damage(period)
                         .map(what ->
                                 "it was sealed, but " + what + ". Restore that or, if it is meant, run `weir accept`");
-        // Late rows that come just now look like damage.
+        // Late rows that were committed during the check look like damage, so check again.
         if (damage.isPresent()
                 && ledger.catchUp()
                 && !tally.get().equals(state().periods().get(period))) {

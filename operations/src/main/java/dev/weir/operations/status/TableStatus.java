@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejected how many records were ever rejects, replayed ones too
  * @param emptyColumns the columns that are NULL in all of the latest rows, with the number of those rows
  * @param unfinished what the last entry has long been waiting for, if anything
- * @param oldestCompactionAt when the oldest open plan was begun
+ * @param oldestCompactionAt when the oldest open compaction was begun
  */
 public record TableStatus(
         String table,

@@ -39,10 +39,10 @@ final class Connections implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
 
     /** How long a new connection may take. A frozen server accepts one, and then never answers. */
-    private static final Duration CONNECTING = Duration.ofSeconds(20);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
 
     /** A call may rightly take up to the socket's time-out, but after this long the user is told what is awaited. */
-    private static final Duration SILENCE = Duration.ofSeconds(15);
+    private static final Duration WARN_AFTER = Duration.ofSeconds(15);
 
     private final String uris;
     private final Configuration configuration;
@@ -97,11 +97,11 @@ final class Connections implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // the notice cannot fail
     private <T> T callAndKeep(IMetaStoreClient client, String purpose, Call<T> call) throws TException {
         CompletableFuture<Boolean> isAnswered =
-                new CompletableFuture<Boolean>().completeOnTimeout(false, SILENCE.toSeconds(), TimeUnit.SECONDS);
+                new CompletableFuture<Boolean>().completeOnTimeout(false, WARN_AFTER.toSeconds(), TimeUnit.SECONDS);
         isAnswered.thenAccept(answered -> {
             if (!answered) {
                 Notices.warn("Waiting for the metastore at " + uris + " to " + purpose + ". It has not answered for "
-                        + SILENCE.toSeconds() + " seconds.");
+                        + WARN_AFTER.toSeconds() + " seconds.");
             }
         });
         try {
@@ -137,7 +137,7 @@ final class Connections implements AutoCloseable {
         CompletableFuture<IMetaStoreClient> client = CompletableFuture.supplyAsync(() -> connect(uri), thread);
         thread.shutdown();
         try {
-            return client.get(CONNECTING.toSeconds(), TimeUnit.SECONDS);
+            return client.get(CONNECT_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException failure) {
             throw WeirException.of(requireNonNull(failure.getCause()));
         } catch (TimeoutException | InterruptedException failure) {
@@ -145,7 +145,7 @@ final class Connections implements AutoCloseable {
             if (failure instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
-            throw unreachable(failure, "no answer in " + CONNECTING.toSeconds() + " seconds");
+            throw unreachable(failure, "no answer in " + CONNECT_TIMEOUT.toSeconds() + " seconds");
         }
     }
 

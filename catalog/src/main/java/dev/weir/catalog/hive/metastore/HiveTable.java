@@ -101,8 +101,8 @@ public record HiveTable(
         return Optional.empty();
     }
 
-    /** Whether Spark keeps the columns in the table's properties, and passes over the metastore's own. */
-    public boolean isSparks() {
+    /** Whether Spark keeps the columns in the table's properties, and ignores the metastore's own. */
+    public boolean isSparkDataSource() {
         return !properties.getOrDefault("spark.sql.sources.provider", "hive").equalsIgnoreCase("hive");
     }
 
@@ -114,7 +114,7 @@ public record HiveTable(
     public List<String> pathNames() {
         List<String> spellings = new ArrayList<>(
                 List.of(properties.getOrDefault(PARTITION_KEYS, "").split(",")));
-        if (isSparks() && !properties.containsKey(LEDGER_ID)) {
+        if (isSparkDataSource() && !properties.containsKey(LEDGER_ID)) {
             IntStream.range(0, partitionKeys.size())
                     .forEach(i -> spellings.add(properties.getOrDefault("spark.sql.sources.schema.partCol." + i, "")));
         }
@@ -127,7 +127,7 @@ public record HiveTable(
                 .toList();
     }
 
-    /** This table with the columns that another has after these, if it has these first. */
+    /** This table with the wanted columns, if those only add to the end of its own. Otherwise it is unchanged. */
     public HiveTable grownTo(HiveTable wanted) {
         return Evolution.onlyAdds(columns, wanted.columns)
                 ? new HiveTable(name, location, storedAs, wanted.columns, partitionKeys, isBucketed, properties)

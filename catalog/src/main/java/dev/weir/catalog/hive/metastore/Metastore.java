@@ -36,7 +36,7 @@ public interface Metastore extends AutoCloseable {
 
     void setProperties(TableName table, Map<String, String> properties);
 
-    /** Gives a table those of the columns that lie beyond its own. Its partitions keep theirs. */
+    /** Appends the columns that a table does not have yet. Its partitions are not changed. */
     void addColumns(TableName table, List<String> columns);
 
     /**

@@ -182,7 +182,7 @@ final class ThriftMetastore implements Metastore {
             HiveTable table = describe(name, fetch(client, name));
             List<String> keys = table.pathNames();
             List<String> names = names(client, name);
-            // Plans go by these names. Those of a table that Weir does not write keep the metastore's spelling.
+            // Plans are stored under these names. A table that Weir does not write keeps the metastore's spelling.
             return table.properties().containsKey(HiveTable.PARTITION_KEYS)
                     ? names.stream()
                             .map(partition -> PartitionNames.withKeys(partition, keys))
@@ -207,7 +207,7 @@ final class ThriftMetastore implements Metastore {
                     && relocate(found.get(0).getSd(), found.get(0).getParameters(), from, to);
             if (isThere) {
                 widen(found.get(0).getSd(), fetch(client, name).getSd().getCols());
-                client.alter_partitions(name.database(), name.table(), found, leavingStatistics());
+                client.alter_partitions(name.database(), name.table(), found, withoutStatsUpdate());
             }
             return isThere;
         });
@@ -325,7 +325,7 @@ final class ThriftMetastore implements Metastore {
         List<Partition> changed =
                 fetch(client, name, partitions).stream().filter(change).toList();
         for (List<Partition> batch : batches(changed)) {
-            client.alter_partitions(name.database(), name.table(), batch, leavingStatistics());
+            client.alter_partitions(name.database(), name.table(), batch, withoutStatsUpdate());
         }
         return changed;
     }
@@ -345,12 +345,13 @@ final class ThriftMetastore implements Metastore {
     }
 
     private static Table alter(IMetaStoreClient client, Table table) throws TException {
-        client.alter_table_with_environmentContext(table.getDbName(), table.getTableName(), table, leavingStatistics());
+        client.alter_table_with_environmentContext(
+                table.getDbName(), table.getTableName(), table, withoutStatsUpdate());
         return table;
     }
 
     /** Without this the metastore lists the directory and writes sizes that the next commit makes wrong again. */
-    private static EnvironmentContext leavingStatistics() {
+    private static EnvironmentContext withoutStatsUpdate() {
         return new EnvironmentContext(new HashMap<>(Map.of("DO_NOT_UPDATE_STATS", "true")));
     }
 

@@ -2,7 +2,7 @@ package dev.weir.catalog.hive.plan;
 
 import java.util.Locale;
 
-/** How far a plan has come. Each is recorded before the work that it names, but for the two that follow a swap. */
+/** How far a plan has come. A phase is recorded before its work, except AWAY and HOME, which follow a change of location. */
 public enum Phase {
     /** The partition is claimed and its inputs are being merged. */
     MERGE,

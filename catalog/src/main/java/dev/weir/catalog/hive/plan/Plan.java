@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One compaction of one partition, as of its latest step.
  *
- * @param number the step that claimed the partition. Steps count on through all plans of a partition.
+ * @param number the step that claimed the partition. A partition's steps are numbered across all its plans.
  * @param time when this phase was recorded, from which a grace period runs
+ * @param home the partition's own directory
  * @param hasDetour false where there is no metastore, and files are replaced in place
  */
 public record Plan(
@@ -39,10 +40,10 @@ public record Plan(
         Past past,
         @Nullable Abandonment abandonment) {
     /** Ends the name of each copy that Weir puts in a detour. Any other file there is another writer's. */
-    public static final String IN_DETOUR = ".detour";
+    public static final String DETOUR_SUFFIX = ".detour";
 
     /**
-     * What held when the partition was claimed.
+     * The time and the settings of the claim.
      *
      * @param root of the table, which moves if a managed table is renamed
      */
@@ -52,7 +53,7 @@ public record Plan(
     public record Lease(String holder, Instant until) {}
 
     /**
-     * What all plans of the partition have done.
+     * What the partition's plans have done so far, carried from each to the next.
      *
      * @param change the outputs that were put home less the inputs that they replaced
      * @param abandoned the ids of the plans whose detours must never be swept
@@ -62,7 +63,7 @@ public record Plan(
         public static final Past NONE = new Past(FileSet.NONE, List.of(), List.of(), null);
     }
 
-    /** @param standing where the other writer's result is, if readers must be sent there */
+    /** @param standing the directory that holds the other writer's result, if readers must be sent there */
     public record Abandonment(Phase phase, String reason, @Nullable Location standing) {}
 
     /** The plan that follows a partition's last one, in the phase {@link Phase#MERGE}. */
@@ -107,7 +108,7 @@ public record Plan(
         return new Deferred(outcome(Outcome.State.WAITING, until, reason));
     }
 
-    /** Stands for a partition in file names, whatever its values are. */
+    /** A hash of a partition's name, which is safe in file names whatever its values are. */
     public static String keyOf(String partition) {
         return HexFormat.of().formatHex(Sha256.of(partition), 0, 16);
     }
@@ -121,7 +122,7 @@ public record Plan(
     }
 
     public Location inDetour(TableDirectory table, String fileName) {
-        return detour(table).resolve(fileName + IN_DETOUR);
+        return detour(table).resolve(fileName + DETOUR_SUFFIX);
     }
 
     /** Whether the committer must publish to the detour as well as home, and not alter the partition. */
@@ -137,15 +138,15 @@ public record Plan(
     }
 
     /** The outputs less the inputs. */
-    public FileSet change() {
+    private FileSet change() {
         FileSet added = outputs.stream().map(DataFile::asFileSet).reduce(FileSet.NONE, FileSet::plus);
         return inputs.stream()
                 .map(input -> FileSet.ofFile(input.name(), input.bytes()))
                 .reduce(added, FileSet::minus);
     }
 
-    /** This step as it stands in a table that is now at {@code root}. A home within the table has moved with it. */
-    Plan under(Location root) {
+    /** This plan for a table that is now at {@code root}. A home within the table has moved with it. */
+    Plan movedTo(Location root) {
         Location movedHome = terms.root.contains(home)
                 ? root.resolve(home.path().substring(terms.root.path().length()))
                 : home;
@@ -165,63 +166,47 @@ public record Plan(
                 abandonment);
     }
 
-    /** This step with another lease. */
     public Plan leased(@Nullable Lease newLease) {
-        return new Plan(
-                partition,
-                number,
-                step,
-                terms,
-                phase,
-                time,
-                newLease,
-                home,
-                hasDetour,
-                inputs,
-                outputs,
-                past,
-                abandonment);
+        return with(step, phase, time, newLease, inputs, outputs, past, abandonment);
     }
 
     public Plan nextStep() {
-        return new Plan(
-                partition,
-                number,
-                step + 1,
-                terms,
-                phase,
-                time,
-                lease,
-                home,
-                hasDetour,
-                inputs,
-                outputs,
-                past,
-                abandonment);
+        return with(step + 1, phase, time, lease, inputs, outputs, past, abandonment);
     }
 
     public Plan entering(Phase next, Instant now) {
         Past updated = next == Phase.REPLACED
                 ? new Past(past.change.plus(change()), past.abandoned, past.unmatched, now)
                 : past;
-        return new Plan(
-                partition,
-                number,
-                step,
-                terms,
-                next,
-                now,
-                lease,
-                home,
-                hasDetour,
-                next == Phase.CLOSED ? List.of() : inputs,
-                outputs,
-                updated,
-                abandonment);
+        return with(step, next, now, lease, next == Phase.CLOSED ? List.of() : inputs, outputs, updated, abandonment);
     }
 
-    /** This plan with what its merge made. Inputs that went into no output are left as they are. */
+    /** This plan with the outputs of its merge. Inputs that went into no output leave the plan, and stay in the table. */
     public Plan merged(Set<String> mergedInputs, List<DataFile> made, List<String> unmatched) {
+        List<InputFile> used = inputs.stream()
+                .filter(input -> mergedInputs.contains(input.name()))
+                .toList();
+        Past updated = new Past(past.change, past.abandoned, unmatched, past.compactedAt);
+        return with(step, phase, time, lease, used, made, updated, abandonment);
+    }
+
+    public Plan abandoned(Abandonment why, Instant now) {
+        List<String> abandoned =
+                Stream.concat(past.abandoned.stream(), Stream.of(id())).toList();
+        Past updated = new Past(past.change, abandoned, past.unmatched, past.compactedAt);
+        return with(step, Phase.ABANDONED, now, null, inputs, outputs, updated, why);
+    }
+
+    /** A copy with other values for the components that change during a plan. */
+    private Plan with(
+            long step,
+            Phase phase,
+            Instant time,
+            @Nullable Lease lease,
+            List<InputFile> inputs,
+            List<DataFile> outputs,
+            Past past,
+            @Nullable Abandonment abandonment) {
         return new Plan(
                 partition,
                 number,
@@ -232,30 +217,9 @@ public record Plan(
                 lease,
                 home,
                 hasDetour,
-                inputs.stream()
-                        .filter(input -> mergedInputs.contains(input.name()))
-                        .toList(),
-                made,
-                new Past(past.change, past.abandoned, unmatched, past.compactedAt),
-                abandonment);
-    }
-
-    public Plan abandoned(Abandonment why, Instant now) {
-        List<String> abandoned =
-                Stream.concat(past.abandoned.stream(), Stream.of(id())).toList();
-        return new Plan(
-                partition,
-                number,
-                step,
-                terms,
-                Phase.ABANDONED,
-                now,
-                null,
-                home,
-                hasDetour,
                 inputs,
                 outputs,
-                new Past(past.change, abandoned, past.unmatched, past.compactedAt),
-                why);
+                past,
+                abandonment);
     }
 }

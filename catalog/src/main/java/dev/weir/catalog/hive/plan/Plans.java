@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 
 /**
  * The plans of one table. A partition's steps are numbered files in a directory of its own, of which the highest
- * counts. A plan also has a marker, from before its claim until it has been tidied, so that one listing finds all that
+ * counts. A plan also has a marker, from before its claim until it has been cleaned up, so that one listing finds all that
  * are open.
  */
 public final class Plans {
@@ -90,28 +90,34 @@ public final class Plans {
         return latestByKey(Plan.keyOf(partition));
     }
 
-    public Optional<Plan> latestByKey(String key) throws IOException {
+    /** The latest plan of the partition that a plan's id belongs to. It may be a later plan than that one. */
+    public Optional<Plan> latestInPartitionOf(String planId) throws IOException {
+        return latestByKey(keyIn(planId));
+    }
+
+    /** Lists again if the highest step was deleted before it could be read. */
+    private Optional<Plan> latestByKey(String key) throws IOException {
         while (true) {
             NavigableSet<Long> numbers = stepsOf(key);
             Optional<Plan> plan =
                     numbers.isEmpty() ? Optional.empty() : Json.read(storage, step(key, numbers.last()), Plan.class);
             if (numbers.isEmpty() || plan.isPresent()) {
-                return plan.map(found -> found.under(root));
+                return plan.map(found -> found.movedTo(root));
             }
         }
     }
 
-    /** Whether a detour is one that Weir keeps whole or may repair, as against one that may hold another's only copy. */
-    public boolean answersFor(String planId) throws IOException {
-        return latestByKey(keyIn(planId))
+    /** Whether Weir keeps a detour complete, or may repair it. An abandoned plan's may hold another writer's only copy. */
+    public boolean isWeirsDetour(String planId) throws IOException {
+        return latestInPartitionOf(planId)
                 .filter(plan -> !plan.past().abandoned().contains(planId))
                 .isPresent();
     }
 
-    /** Whether readers who are sent to a location find the rows of a home: it is that home, or a detour that Weir keeps whole. */
+    /** Whether queries at a location see the rows of a home: it is that home, or a detour that Weir keeps complete. */
     public boolean showsRowsOf(Location home, Location location) throws IOException {
         Optional<String> detourOf = Detours.planOf(location);
-        return location.equals(home) || (detourOf.isPresent() && answersFor(detourOf.get()));
+        return location.equals(home) || (detourOf.isPresent() && isWeirsDetour(detourOf.get()));
     }
 
     /** Records a plan's first step. False if another compactor took the partition first. */
@@ -121,13 +127,14 @@ public final class Plans {
         return record(plan);
     }
 
-    /** False if another has recorded this step or a later one. Then nothing may be done on the strength of it. */
+    /** False if another compactor has recorded this step or a later one. The caller must then not act on it. */
     public boolean record(Plan plan) throws IOException {
         String key = Plan.keyOf(plan.partition());
         if (!storage.putIfAbsent(step(key, plan.step()), Json.write(plan))) {
             return false;
         }
-        // The name may have been free because its plan is long closed, or because the whole table was overwritten.
+        // A free name does not prove that this step is next: retire() deletes old steps, and so does an overwrite of
+        // the whole table.
         NavigableSet<Long> numbers = stepsOf(key);
         boolean isOrphan = plan.step() > 1 && !numbers.contains(plan.step() - 1);
         if (isOrphan && (!plan.phase().isOver() || numbers.higher(plan.step()) != null)) {
@@ -141,7 +148,7 @@ public final class Plans {
     }
 
     /**
-     * Deletes all of a plan that is over but its last step. Steps stay while a plan is open, so that a listing made
+     * Deletes an ended plan's marker and all steps but its last. Steps stay while a plan is open, so that a listing made
      * between two of them cannot miss both.
      */
     public void retire(Plan plan) throws IOException {

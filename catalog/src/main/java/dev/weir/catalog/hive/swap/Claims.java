@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Takes plans for this run, and records their steps. Leases expire; plans do not. */
+/** Claims partitions for this run, and records the steps of their plans. A plan outlives the lease of the run that began it. */
 final class Claims {
     static final Duration LEASE = Duration.ofMinutes(10);
 
     /** How soon to look again at a plan that another compactor is working on. */
-    private static final Duration SOON = Duration.ofSeconds(5);
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
 
     private final String holder = UUID.randomUUID().toString();
     private final Table table;
@@ -39,29 +39,25 @@ final class Claims {
         Optional<Plan> last = plans.latest(partition);
         Plan plan = Plan.after(last, partition, home, table.format().hasCatalog(), inputs, terms())
                 .leased(newLease());
-        if ((last.isPresent() && !isTidy(last.get())) || !plans.claim(plan)) {
-            throw overtaken(plan);
+        if ((last.isPresent() && !isCleanedUp(last.get())) || !plans.claim(plan)) {
+            throw takenByAnother(plan);
         }
         return plan;
     }
 
-    /** The plan that a marker stands for. Nothing, and no marker either, if it never came to be or is long gone. */
+    /** The plan that a marker refers to. If a later plan has followed it, this deletes the marker and returns nothing. */
     Optional<Plan> planOf(Plans.Marker marker) throws IOException {
         Optional<Plan> last = plans.latest(marker.partition());
         if (last.isPresent() && last.get().number() == marker.number()) {
             return last;
         }
-        Plan nothing = Plan.after(
-                        last,
-                        marker.partition(),
-                        table.location().resolve(marker.partition()),
-                        false,
-                        List.of(),
-                        terms())
+        Location home = table.location().resolve(marker.partition());
+        Plan placeholder = Plan.after(last, marker.partition(), home, false, List.of(), terms())
                 .entering(Phase.CLOSED, clock.instant());
-        if (nothing.number() == marker.number()) {
-            // Its claim may yet come, and would then have no marker. So take its number.
-            plans.record(nothing);
+        if (placeholder.number() == marker.number()) {
+            // The marker's writer has not recorded its plan, and may only be paused. A closed plan of the same number
+            // keeps it from recording one after the marker is gone.
+            plans.record(placeholder);
             return plans.latest(marker.partition());
         }
         plans.unmark(marker);
@@ -78,13 +74,13 @@ final class Claims {
         Plan.Lease lease = plan.lease();
         if (lease != null && !lease.holder().equals(holder) && lease.until().isAfter(clock.instant())) {
             throw plan.deferred(
-                    clock.instant().plus(SOON),
-                    "another compactor has it, or had it and stopped, until "
+                    clock.instant().plus(RETRY_AFTER),
+                    "another compactor has it, or has crashed; its lease lasts until "
                             + lease.until().truncatedTo(ChronoUnit.SECONDS));
         }
     }
 
-    /** Records the next phase, with a lease if work follows at once. */
+    /** Records the next phase. It takes a lease unless that phase is a grace period or the end. */
     Plan enter(Plan plan, Phase phase) throws IOException, Deferred {
         boolean isWork = phase == Phase.OUT || phase == Phase.BACK || phase == Phase.REPLACED;
         return record(plan.entering(phase, clock.instant()).leased(isWork ? newLease() : null));
@@ -93,7 +89,7 @@ final class Claims {
     Plan record(Plan changed) throws IOException, Deferred {
         Plan next = changed.nextStep();
         if (!plans.record(next)) {
-            throw overtaken(changed);
+            throw takenByAnother(changed);
         }
         return next;
     }
@@ -103,16 +99,19 @@ final class Claims {
         if (plans.latest(plan.partition())
                 .filter(latest -> latest.step() == plan.step())
                 .isEmpty()) {
-            throw overtaken(plan);
+            throw takenByAnother(plan);
         }
     }
 
-    Deferred overtaken(Plan plan) {
-        return plan.deferred(clock.instant().plus(SOON), "another compactor has it");
+    Deferred takenByAnother(Plan plan) {
+        return plan.deferred(clock.instant().plus(RETRY_AFTER), "another compactor has it");
     }
 
-    /** A file that is both at home and in an old detour must not be merged, or the sweep would bring it home again. */
-    private boolean isTidy(Plan last) throws IOException {
+    /**
+     * Whether a partition's last plan is over and cleaned up, and no old detour holds another writer's files. If the copy
+     * at home of such a file were merged, sweeping that detour would copy it home again and repeat its rows.
+     */
+    private boolean isCleanedUp(Plan last) throws IOException {
         if (!last.phase().isOver() || plans.isMarked(last)) {
             return false;
         }
@@ -120,7 +119,7 @@ final class Claims {
             String id = detour.name();
             if (Plans.keyIn(id).equals(Plan.keyOf(last.partition()))
                     && !last.past().abandoned().contains(id)
-                    && new DetourDirectory(table, id, last.partition()).hasStrangers()) {
+                    && new DetourDirectory(table, id, last.partition()).hasForeignFiles()) {
                 return false;
             }
         }

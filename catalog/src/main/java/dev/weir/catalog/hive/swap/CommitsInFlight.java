@@ -13,10 +13,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Tells compaction of the commit that is being published. A table that Weir does not write has an empty ledger, and so none. */
+/** Finds and waits for a commit that is still being published. A table that Weir does not write has none. */
 record CommitsInFlight(Table table, Ledger ledger, Time time) {
-    private static final Duration LOOK_EVERY = Duration.ofMillis(100);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
     /** Whether the last entry that was read names a file of this partition that is still staged. */
     boolean isInFlight(String partition) throws IOException {
@@ -29,10 +29,10 @@ record CommitsInFlight(Table table, Ledger ledger, Time time) {
         return false;
     }
 
-    /** Waits for a commit that may have read the plan before its present phase. Later ones will see that phase. */
+    /** Waits for a commit that may have read the plan before it entered its present phase. Later commits see that phase. */
     void awaitPublished(Plan plan) throws IOException, Deferred {
         ledger.catchUp();
-        Instant deadline = time.instant().plus(PATIENCE);
+        Instant deadline = time.instant().plus(MAX_WAIT);
         while (isInFlight(plan.partition())) {
             Entry head = ledger.head().orElseThrow();
             if (head.time().plus(Claims.LEASE).isBefore(time.instant())) {
@@ -42,9 +42,9 @@ record CommitsInFlight(Table table, Ledger ledger, Time time) {
             }
             if (time.instant().isAfter(deadline)) {
                 throw plan.deferred(
-                        time.instant().plus(PATIENCE), "ledger entry " + head.number() + " is being published");
+                        time.instant().plus(MAX_WAIT), "ledger entry " + head.number() + " is being published");
             }
-            time.sleep(LOOK_EVERY);
+            time.sleep(POLL_INTERVAL);
         }
     }
 }

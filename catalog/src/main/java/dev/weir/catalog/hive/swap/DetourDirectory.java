@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** A plan's detour directory, as it was when this was made. */
+/** One listing of a plan's detour directory. A foreign file is one that another writer put there. */
 final class DetourDirectory {
     private final Storage storage;
     private final String planId;
@@ -37,34 +37,27 @@ final class DetourDirectory {
 
     boolean holds(List<DataFile> outputs) {
         Set<String> names = files.stream().map(Storage.Item::name).collect(toSet());
-        return outputs.stream().allMatch(output -> names.contains(output.name() + Plan.IN_DETOUR));
+        return outputs.stream().allMatch(output -> names.contains(output.name() + Plan.DETOUR_SUFFIX));
     }
 
-    boolean hasStrangers() {
-        return !strangers().isEmpty();
+    boolean hasForeignFiles() {
+        return !foreignFiles().isEmpty();
     }
 
-    /** Copies home what other writers put here, under names that cannot be taken there. */
-    void copyStrangersTo(Location home) throws IOException {
-        if (hasStrangers()) {
+    /** Copies home the foreign files that are not there yet. The plan's id in their names prevents clashes. */
+    void copyForeignFilesTo(Location home) throws IOException {
+        if (hasForeignFiles()) {
             Set<Location> copied =
                     storage.dataFiles(home).stream().map(Storage.Item::location).collect(toSet());
-            storage.copyAll(strangers().stream()
-                    .map(file -> new Storage.Copy(
-                            file.location(),
-                            home.resolve("from-" + planId
-                                    + file.location()
-                                            .path()
-                                            .substring(directory.path().length())
-                                            .replace('/', '-')),
-                            file.bytes()))
+            storage.copyAll(foreignFiles().stream()
+                    .map(file -> new Storage.Copy(file.location(), home.resolve(nameAtHome(file)), file.bytes()))
                     .filter(copy -> !copied.contains(copy.target()))
                     .toList());
         }
     }
 
-    /** Deletes, by name, the files that were here. Returns how many. */
-    int empty() throws IOException {
+    /** Deletes the files that were listed, and none that came since. Returns how many. */
+    int delete() throws IOException {
         storage.deleteAll(files.stream().map(Storage.Item::location).toList());
         for (Location subdirectory : subdirectories) {
             storage.deleteIfEmpty(subdirectory);
@@ -75,13 +68,18 @@ final class DetourDirectory {
         return files.size();
     }
 
-    private List<Storage.Item> strangers() {
+    private String nameAtHome(Storage.Item file) {
+        String relativePath = file.location().path().substring(directory.path().length());
+        return "from-" + planId + relativePath.replace('/', '-');
+    }
+
+    private List<Storage.Item> foreignFiles() {
         return files.stream()
-                .filter(file -> !file.isHidden() && !file.name().endsWith(Plan.IN_DETOUR))
+                .filter(file -> !file.isHidden() && !file.name().endsWith(Plan.DETOUR_SUFFIX))
                 .toList();
     }
 
-    /** What is hidden may be another's work in progress, and is left alone but for a marker of success. */
+    /** Skips what is hidden, apart from {@code _SUCCESS}, as it may be another writer's work in progress. */
     private void gather(Location place) throws IOException {
         for (Storage.Item item : storage.list(place)) {
             if (item.isDirectory() && !item.isHidden()) {

@@ -9,18 +9,17 @@ import dev.weir.model.WeirException;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Clears the detours of closed plans, to which a process that slept may yet send files or readers. */
-record DetourRepair(Table table, Readers readers) {
-    /** Sends readers home from a detour, unless its plan is open. Refuses one that may hold another's only copy. */
+/** Cleans up the detours of closed plans. A process that was paused may send files or readers there long after the close. */
+record DetourRepair(Table table, PartitionLocations locations) {
+    /** Sends readers home from a detour, unless its plan is open. Refuses if it may hold the only copy of another writer's rows. */
     void bringHome(String partition, Location location) throws IOException {
         String planId = Detours.planOf(location).orElseThrow();
-        Optional<Plan> last = new Plans(table).latest(partition);
-        boolean isMeantHome =
-                last.map(Plan::abandonment).map(Plan.Abandonment::standing).equals(last.map(Plan::home))
-                        && last.map(Plan::id).equals(Optional.of(planId));
-        if (isMeantHome) {
-            readers.send(partition, location, last.orElseThrow().home());
-        } else if (new Plans(table).answersFor(planId)) {
+        Plans plans = new Plans(table);
+        Optional<Plan> plan = plans.latest(partition).filter(last -> last.id().equals(planId));
+        Optional<Location> overwritten = plan.map(Plan::abandonment).map(Plan.Abandonment::standing);
+        if (overwritten.isPresent() && overwritten.equals(plan.map(Plan::home))) {
+            locations.move(partition, location, overwritten.get());
+        } else if (plans.isWeirsDetour(planId)) {
             sweep(planId);
         } else {
             throw WeirException.data("Another writer left it at " + location
@@ -29,9 +28,9 @@ record DetourRepair(Table table, Readers readers) {
         }
     }
 
-    /** Empties a detour if its plan is closed, once others' files and the readers are home. Returns how many files. */
+    /** If a detour's plan is closed, brings foreign files and readers home, and deletes the detour. Returns how many files it had. */
     int sweep(String planId) throws IOException {
-        Optional<Plan> found = new Plans(table).latestByKey(Plans.keyIn(planId));
+        Optional<Plan> found = new Plans(table).latestInPartitionOf(planId);
         if (found.isEmpty() || !table.format().hasCatalog()) {
             return 0;
         }
@@ -41,8 +40,8 @@ record DetourRepair(Table table, Readers readers) {
             return 0;
         }
         DetourDirectory detour = new DetourDirectory(table, planId, last.partition());
-        detour.copyStrangersTo(last.home());
-        readers.send(last.partition(), detour.location(), last.home());
-        return detour.empty();
+        detour.copyForeignFilesTo(last.home());
+        locations.move(last.partition(), detour.location(), last.home());
+        return detour.delete();
     }
 }

@@ -36,10 +36,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Replaces files in a Hive table. Files cannot be swapped atomically in a directory, so the metastore sends readers on a
- * detour while their home is rebuilt. docs/compaction.md has the protocol.
+ * detour while the partition's own directory, its home, is rebuilt. docs/compaction.md has the protocol.
  */
 public final class DetourReplacer implements FileReplacer {
     private final Table table;
@@ -47,7 +48,7 @@ public final class DetourReplacer implements FileReplacer {
     private final Ledger ledger;
     private final Time time;
     private final Plans plans;
-    private final Readers readers;
+    private final PartitionLocations locations;
     private final CommitsInFlight commits;
     private final Claims claims;
     private final Swapper swapper;
@@ -55,7 +56,7 @@ public final class DetourReplacer implements FileReplacer {
     private final Map<String, Plan> claimed = new HashMap<>();
 
     /** The partitions that were found on a detour though they have no open plan. */
-    private final Map<String, Location> strays = new TreeMap<>();
+    private final Map<String, Location> leftOnDetour = new TreeMap<>();
 
     private int swept;
 
@@ -66,11 +67,11 @@ public final class DetourReplacer implements FileReplacer {
         this.ledger = ledger;
         this.time = time;
         this.plans = new Plans(table);
-        this.readers = new Readers(table, metastore);
+        this.locations = new PartitionLocations(table, metastore);
         this.commits = new CommitsInFlight(table, ledger, time);
         this.claims = new Claims(table, time);
-        this.swapper = new Swapper(table, readers, claims, commits, time);
-        this.repair = new DetourRepair(table, readers);
+        this.swapper = new Swapper(table, locations, claims, commits, time);
+        this.repair = new DetourRepair(table, locations);
     }
 
     @Override
@@ -89,7 +90,7 @@ public final class DetourReplacer implements FileReplacer {
                 if (plan.isPresent() && plan.get().phase() != Phase.MERGE) {
                     outcomes.note(swapper.advance(plan.get(), graceOf(plan.get(), limits)));
                 } else if (plan.isPresent() && limits.admits(marker.partition())) {
-                    // The filter lets a user pass over a merge that crashed the last run.
+                    // Only within the filter, so that a user can skip a partition whose merge crashed the last run.
                     unmerged.add(hold(claims.lease(plan.get())));
                 }
             });
@@ -100,17 +101,17 @@ public final class DetourReplacer implements FileReplacer {
     @Override
     public void cleanUp(Outcomes outcomes) throws IOException {
         for (Storage.Item detour : storage.list(Detours.directory(table.directory()))) {
-            plans.latestByKey(Plans.keyIn(detour.name()))
+            plans.latestInPartitionOf(detour.name())
                     .ifPresent(plan -> outcomes.attempt(plan.partition(), () -> swept += repair.sweep(detour.name())));
-}
+        }
     }
 
     @Override
     public List<String> partitions() throws IOException {
-        if (readers.metastore().isEmpty()) {
+        if (locations.metastore().isEmpty()) {
             return List.copyOf(storage.partitionsBelow(table.location(), "").keySet());
         }
-        Metastore metastore = readers.metastore().get();
+        Metastore metastore = locations.metastore().get();
         return metastore.table(table.name()).orElseThrow().partitionKeys().isEmpty()
                 ? List.of("")
                 : metastore.partitions(table.name());
@@ -119,16 +120,18 @@ public final class DetourReplacer implements FileReplacer {
     @Override
     public Map<String, Location> homes(Collection<String> partitions) {
         Map<String, Location> homes = new TreeMap<>();
-        readers.locations(partitions)
+        locations
+                .of(partitions)
                 .forEach((partition, location) ->
-                        (Detours.planOf(location).isPresent() ? strays : homes).put(partition, location));
+                        (Detours.planOf(location).isPresent() ? leftOnDetour : homes).put(partition, location));
         return homes;
     }
 
     @Override
     public void repair(Outcomes outcomes) {
-        strays.forEach((partition, detour) -> outcomes.attempt(partition, () -> repair.bringHome(partition, detour)));
-        strays.clear();
+        leftOnDetour.forEach(
+                (partition, detour) -> outcomes.attempt(partition, () -> repair.bringHome(partition, detour)));
+        leftOnDetour.clear();
     }
 
     @Override
@@ -145,15 +148,15 @@ public final class DetourReplacer implements FileReplacer {
 
     @Override
     public List<Storage.Item> replaceable(Location home, List<Storage.Item> items) throws IOException {
-        if (readers.metastore().isPresent() && items.stream().anyMatch(Storage.Item::isDirectory)) {
+        if (locations.metastore().isPresent() && items.stream().anyMatch(Storage.Item::isDirectory)) {
             throw new IOException(home
                     + " holds a directory, whose files a detour would hide. Move them up, or compact by --location");
         }
-        // Staging is listed after home. A file that is in both has not been published to everywhere that it may have to
-        // go.
-        List<Storage.Item> published = new ArrayList<>(items);
-        published.removeAll(new Staging(storage, table.directory()).holding(items, Storage.Item::name));
-        return published;
+        // A file that still has a staged copy may be published again, so it must not be merged. List staging after
+        // home.
+        Set<Storage.Item> staged =
+                Set.copyOf(new Staging(storage, table.directory()).holding(items, Storage.Item::name));
+        return items.stream().filter(item -> !staged.contains(item)).toList();
     }
 
     @Override
@@ -164,12 +167,13 @@ public final class DetourReplacer implements FileReplacer {
     @Override
     public Outcome replace(Claim claim, List<Rewrite> rewrites, Limits limits) throws IOException, Deferred {
         Plan plan = requireNonNull(claimed.remove(claim.id()));
-        return swapper.conclude(plan, rewrites, graceOf(plan, limits));
+        return swapper.afterMerge(plan, rewrites, graceOf(plan, limits));
     }
 
     @Override
     public int deleteRejects(Storage.Item day) throws IOException {
-        readers.metastore()
+        locations
+                .metastore()
                 .ifPresent(metastore -> metastore.dropPartition(table.name().rejects(), day.name()));
         List<Location> files = storage.list(day.location()).stream()
                 .filter(file -> FileNames.epoch(file.name()).isPresent())
@@ -180,16 +184,16 @@ public final class DetourReplacer implements FileReplacer {
         return files.size();
     }
 
-    /** Staging is listed before the plans and the ledger are read, so that a file which either comes to name is not swept. */
+    /** Lists staging before it reads the plans and the ledger, so that it cannot delete a file that was staged after that reading. */
     @Override
-    public int sweep(Outcomes outcomes) throws IOException {
-        
+    public int sweep() throws IOException {
+
         Staging staging = new Staging(storage, table.directory());
         Set<String> unwanted = new HashSet<>();
         for (String stem : staging.stems()) {
             Optional<String> planId = FileNames.plan(stem);
             if (planId.isPresent()
-                    && plans.latestByKey(Plans.keyIn(planId.get()))
+                    && plans.latestInPartitionOf(planId.get())
                             .filter(plan -> plan.id().equals(planId.get()) && mayUse(plan, stem))
                             .isEmpty()) {
                 unwanted.add(stem);
@@ -212,10 +216,8 @@ public final class DetourReplacer implements FileReplacer {
     }
 
     private static boolean mayUse(Plan plan, String stem) {
-        return plan.phase() == Phase.MERGE
-                || (!plan.phase().isOver()
-                        && plan.outputs().stream().anyMatch(output -> FileNames.stem(output.name())
-                                .equals(stem)));
+        Stream<String> outputs = plan.outputs().stream().map(output -> FileNames.stem(output.name()));
+        return plan.phase() == Phase.MERGE || (!plan.phase().isOver() && outputs.anyMatch(stem::equals));
     }
 
     private static void refuseIfNotPlain(Table table, Optional<Metastore> metastore) throws IOException {
@@ -228,7 +230,7 @@ public final class DetourReplacer implements FileReplacer {
                         .map(format -> "it is stored with " + format));
         if (objection.isEmpty() && table.spec().writtenBy() == TableSpec.Writer.OTHERS) {
             ForeignDirectory found = new ForeignDirectory(table.storage(), table.location());
-            objection = metastore.isPresent() ? found.log() : found.objectionAsTable();
+            objection = metastore.isPresent() ? found.tableLog() : found.objectionAsTable();
         }
         if (objection.isPresent()) {
             throw WeirException.usage("Weir cannot compact " + table.label() + ", as " + objection.get()

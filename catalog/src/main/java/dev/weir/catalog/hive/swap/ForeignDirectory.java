@@ -1,5 +1,7 @@
 package dev.weir.catalog.hive.swap;
 
+import static java.util.Map.entry;
+
 import dev.weir.model.Location;
 import dev.weir.storage.Storage;
 import java.io.IOException;
@@ -11,27 +13,22 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks in another writer's directory for signs that its files are not free to be replaced. */
+/** Looks in another writer's directory for signs that replacing its files would corrupt the table. */
 record ForeignDirectory(Storage storage, Location root) {
     private static final Logger LOG = LoggerFactory.getLogger(ForeignDirectory.class);
 
-    /** The directories in which Delta, Spark's file sink, Hudi, Iceberg and Paimon list a table's files. */
-    private static final Map<String, String> LOGS = Map.of(
-            "_delta_log",
-            ".*",
-            "_spark_metadata",
-            ".*",
-            ".hoodie",
-            ".*",
-            "metadata",
-            ".*\\.metadata\\.json.*",
-            "manifest",
-            "manifest-.*");
+    /** Where Delta, Spark's file sink, Hudi, Iceberg and Paimon list a table's files: a directory, and a pattern of names in it. */
+    private static final Map<String, String> LOGS = Map.ofEntries(
+            entry("_delta_log", ".*"),
+            entry("_spark_metadata", ".*"),
+            entry(".hoodie", ".*"),
+            entry("metadata", ".*\\.metadata\\.json.*"),
+            entry("manifest", "manifest-.*"));
 
     private static final Pattern SPARK_BUCKET = Pattern.compile("part-.*_[0-9]{5}\\.c[0-9]+\\..*");
 
-    /** Says where a log is kept, if one is kept here or in a directory above. */
-    Optional<String> log() throws IOException {
+    /** The objection that one of those logs is here or in a directory above, if one is. */
+    Optional<String> tableLog() throws IOException {
         Optional<String> found = logIn(root);
         for (Location above = root; found.isEmpty() && !above.path().isEmpty(); ) {
             above = above.parent();
@@ -48,7 +45,8 @@ record ForeignDirectory(Storage storage, Location root) {
     /** With no metastore to ask, the directory itself must show that it is one plain table. */
     Optional<String> objectionAsTable() throws IOException {
         Map<String, List<Storage.Item>> partitions = storage.partitionsBelow(root, "");
-        return log().or(() -> partitions.isEmpty() ? Optional.of("there are no files there") : Optional.empty())
+        return tableLog()
+                .or(() -> partitions.isEmpty() ? Optional.of("there are no files there") : Optional.empty())
                 .or(() -> partitions.keySet().stream()
                         .filter(partition -> !partition.isEmpty()
                                 && !Stream.of(partition.split("/")).allMatch(level -> level.contains("=")))

@@ -11,8 +11,9 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** The files that readers would find in a plan's home, as they were when this was made. */
+/** One listing of the data files in a plan's home directory. A foreign file is one that Weir did not write. */
 final class HomeDirectory {
     private final Storage storage;
     private final Plan plan;
@@ -36,14 +37,13 @@ final class HomeDirectory {
         return plan.outputs().stream().allMatch(output -> files.containsKey(output.name()));
     }
 
-    boolean hasStrangers() {
-        return files.keySet().stream().anyMatch(name -> FileNames.crc32c(name).isEmpty());
+    boolean hasForeignFiles() {
+        return foreignFiles().findAny().isPresent();
     }
 
-    boolean hasStrangersSinceClaim() {
-        return files.values().stream()
-                .anyMatch(file -> FileNames.crc32c(file.name()).isEmpty()
-                        && file.modified().isAfter(plan.terms().claimedAt()));
+    boolean hasForeignFilesSinceClaim() {
+        return foreignFiles()
+                .anyMatch(file -> file.modified().isAfter(plan.terms().claimedAt()));
     }
 
     /** The files that the plan does not replace. */
@@ -64,6 +64,11 @@ final class HomeDirectory {
         storage.deleteAll(plan.outputs().stream()
                 .map(output -> plan.home().resolve(output.name()))
                 .toList());
+    }
+
+    private Stream<Storage.Item> foreignFiles() {
+        return files.values().stream()
+                .filter(file -> FileNames.crc32c(file.name()).isEmpty());
     }
 
     private boolean holds(InputFile input) {

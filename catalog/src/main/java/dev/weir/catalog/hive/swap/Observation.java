@@ -10,57 +10,53 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where a partition's readers are, and what is in both of its places. It shows what other writers have done. */
+/** A partition's location in the metastore, and listings of its home and its detour. These show what other writers have done. */
 record Observation(Plan plan, Optional<Location> location, HomeDirectory home, DetourDirectory detour) {
     /** The location is read first, as readers are sent to a place only once it is filled. */
-    static Observation of(Table table, Readers readers, Plan plan) throws IOException {
-        Optional<Location> location = plan.hasDetour()
-                ? Optional.ofNullable(
-                        readers.locations(List.of(plan.partition())).get(plan.partition()))
-                : Optional.of(plan.home());
+    static Observation of(Table table, PartitionLocations locations, Plan plan) throws IOException {
+        String partition = plan.partition();
+        Optional<Location> location = Optional.ofNullable(
+                plan.hasDetour() ? locations.of(List.of(partition)).get(partition) : plan.home());
         return new Observation(
-                plan,
-                location,
-                new HomeDirectory(table, plan),
-                new DetourDirectory(table, plan.id(), plan.partition()));
+                plan, location, new HomeDirectory(table, plan), new DetourDirectory(table, plan.id(), partition));
     }
 
-    boolean readersAreAway() {
+    boolean isOnDetour() {
         return location.equals(Optional.of(detour.location()));
     }
 
-    /** Why the plan cannot go on, if so. Where the signs can be read in two ways, readers are left where they are. */
-    Optional<Plan.Abandonment> disturbance() {
+    /** What another writer has done that ends the plan, if anything. If it is unclear where its result is, readers are not moved. */
+    Optional<Plan.Abandonment> conflict() {
         if (location.isEmpty()) {
             return abandon("the partition was dropped", null);
         }
-        if (!readersAreAway() && !location.get().equals(plan.home())) {
+        if (!isOnDetour() && !location.get().equals(plan.home())) {
             return abandon("the partition was moved to " + location.get(), null);
         }
         boolean isReplaced = plan.phase().compareTo(Phase.REPLACED) >= 0;
-        boolean isHomeWhole = isReplaced ? home.holdsOutputs() : home.holdsInputs();
-        boolean mayHaveResultAtHome = !isHomeWhole && home.hasStrangers();
-        if (!detour.holds(plan.outputs()) && (readersAreAway() || (detour.hasStrangers() && !mayHaveResultAtHome))) {
+        boolean isHomeIntact = isReplaced ? home.holdsOutputs() : home.holdsInputs();
+        boolean mayHaveResultAtHome = !isHomeIntact && home.hasForeignFiles();
+        if (!detour.holds(plan.outputs()) && (isOnDetour() || (detour.hasForeignFiles() && !mayHaveResultAtHome))) {
             return abandon(
                     "the partition was overwritten on its detour, which holds the only copy of the result",
                     detour.location());
         }
         boolean isDetourInUse =
                 plan.hasDetour() && EnumSet.range(Phase.AWAY, Phase.REPLACED).contains(plan.phase());
-        if (isHomeWhole && isDetourInUse && !detour.holds(plan.outputs())) {
+        if (isHomeIntact && isDetourInUse && !detour.holds(plan.outputs())) {
             return abandon(
                     "its detour was deleted, as DROP PARTITION does in a managed table, so home may hold rows that were dropped",
                     null);
         }
-        if (!isHomeWhole) {
+        if (!isHomeIntact) {
             return abandon(
                     "the partition was overwritten at home, or lost a file there",
-                    detour.hasStrangers() ? null : plan.home());
+                    detour.hasForeignFiles() ? null : plan.home());
         }
         return Optional.empty();
     }
 
-    private Optional<Plan.Abandonment> abandon(String reason, @Nullable Location standing) {
-        return Optional.of(new Plan.Abandonment(plan.phase(), reason, standing));
+    private Optional<Plan.Abandonment> abandon(String reason, @Nullable Location resultAt) {
+        return Optional.of(new Plan.Abandonment(plan.phase(), reason, resultAt));
     }
 }

@@ -15,51 +15,50 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Takes a plan from its merge to its end, as far as it can go without waiting. */
+/** Moves a merged plan through its {@linkplain Phase phases}, as far as it can go without waiting. */
 final class Swapper {
     private final Table table;
-    private final Readers readers;
+    private final PartitionLocations locations;
     private final Storage storage;
     private final Claims claims;
     private final CommitsInFlight commits;
     private final InstantSource clock;
 
-    Swapper(Table table, Readers readers, Claims claims, CommitsInFlight commits, InstantSource clock) {
+    Swapper(Table table, PartitionLocations locations, Claims claims, CommitsInFlight commits, InstantSource clock) {
         this.table = table;
-        this.readers = readers;
+        this.locations = locations;
         this.storage = table.storage();
         this.claims = claims;
         this.commits = commits;
         this.clock = clock;
     }
 
-    /** Records what a plan's merge made, and goes on. Of two compactors that merged it, the first to get here counts. */
-    Outcome conclude(Plan claimed, List<Rewrite> results, Duration grace) throws IOException, Deferred {
+    /** Records the outputs of a plan's merge, and advances it. If two compactors merged it, the first to get here wins. */
+    Outcome afterMerge(Plan claimed, List<Rewrite> results, Duration grace) throws IOException, Deferred {
         Plan plan = new Plans(table)
                 .latest(claimed.partition())
                 .filter(latest -> latest.number() == claimed.number() && latest.phase() == Phase.MERGE)
-                .orElseThrow(() -> claims.overtaken(claimed));
+                .orElseThrow(() -> claims.takenByAnother(claimed));
         Optional<String> failure =
                 results.stream().map(Rewrite::failure).filter(Objects::nonNull).findFirst();
-        boolean isDisturbed = Observation.of(table, readers, plan).disturbance().isPresent();
-        if (isDisturbed || failure.isPresent()) {
+        boolean hasConflict = Observation.of(table, locations, plan).conflict().isPresent();
+        if (hasConflict || failure.isPresent()) {
             // No reader has seen anything of the plan, so it can simply end.
             Outcome closed = advance(claims.enter(plan, Phase.CLOSED), grace);
-            return isDisturbed ? closed : Outcome.failed(plan.partition(), failure.get());
+            return hasConflict ? closed : Outcome.failed(plan.partition(), failure.get());
         }
         Plan merged = plan.merged(
                 results.stream().flatMap(result -> result.merged().stream()).collect(toSet()),
                 results.stream().flatMap(result -> result.outputs().stream()).toList(),
                 results.stream().flatMap(result -> result.unmatched().stream()).toList());
-        return advance(
-                claims.enter(
-                        merged, merged.outputs().isEmpty() ? Phase.CLOSED : plan.hasDetour() ? Phase.OUT : Phase.BACK),
-                grace);
+        Phase next = plan.hasDetour() ? Phase.OUT : Phase.BACK;
+        return advance(claims.enter(merged, merged.outputs().isEmpty() ? Phase.CLOSED : next), grace);
     }
 
     Outcome advance(Plan start, Duration grace) throws IOException, Deferred {
@@ -72,7 +71,7 @@ final class Swapper {
             lastOpen = plan;
             plan = step(plan, grace);
         }
-        new PlanCleanup(table, readers, plan).tidy();
+        new PlanCleanup(table, locations, plan).run();
         Plan.Abandonment why = plan.abandonment();
         if (why != null) {
             return plan.outcome(
@@ -85,53 +84,54 @@ final class Swapper {
                 plan.outputs().isEmpty() ? Outcome.State.UNCHANGED : Outcome.State.COMPACTED, null, null);
     }
 
+    /** Returns the plan as recorded next, or unchanged if something moved meanwhile and must be observed again. */
     private Plan step(Plan plan, Duration grace) throws IOException, Deferred {
         claims.refuseIfLeased(plan);
-        Observation seen = Observation.of(table, readers, plan);
-        Optional<Plan.Abandonment> disturbance = seen.disturbance();
-        if (disturbance.isPresent()) {
-            return claims.record(plan.abandoned(disturbance.get(), clock.instant()));
+        Observation seen = Observation.of(table, locations, plan);
+        Optional<Plan.Abandonment> conflict = seen.conflict();
+        if (conflict.isPresent()) {
+            return claims.record(plan.abandoned(conflict.get(), clock.instant()));
         }
         return switch (plan.phase()) {
-            case OUT -> sendAway(claims.lease(plan), seen);
+            case OUT -> sendToDetour(claims.lease(plan), seen);
             case AWAY -> claims.enter(afterGrace(plan, grace), Phase.BACK);
             case BACK -> replace(claims.lease(plan));
             case REPLACED -> sendHome(claims.lease(plan), seen);
-            case HOME -> seen.readersAreAway() ? sendHome(plan, seen) : close(afterGrace(plan, grace), seen);
+            case HOME -> seen.isOnDetour() ? sendHome(plan, seen) : close(afterGrace(plan, grace), seen);
             case MERGE, CLOSED, ABANDONED -> throw new IllegalStateException("no step follows " + plan.phase());
         };
     }
 
-    private Plan sendAway(Plan plan, Observation seen) throws IOException, Deferred {
-        if (seen.readersAreAway()) {
+    private Plan sendToDetour(Plan plan, Observation seen) throws IOException, Deferred {
+        if (seen.isOnDetour()) {
             return claims.enter(plan, Phase.AWAY);
         }
         if (!placeOutputs(plan, name -> plan.inDetour(table.directory(), name))) {
-            return lostOutputs(plan);
+            return abandonForLostOutputs(plan);
         }
         awaitCommits(plan);
-        storage.copyAll(new HomeDirectory(table, plan)
-                .others().stream()
-                        .map(file -> new Storage.Copy(
-                                file.location(), plan.inDetour(table.directory(), file.name()), file.bytes()))
-                        .toList());
+        Collection<Storage.Item> unmerged = new HomeDirectory(table, plan).others();
+        storage.copyAll(unmerged.stream()
+                .map(file ->
+                        new Storage.Copy(file.location(), plan.inDetour(table.directory(), file.name()), file.bytes()))
+                .toList());
         if (!swap(plan, plan.home(), seen.detour().location())) {
             return plan;
         }
         try {
             return claims.enter(plan, Phase.AWAY);
         } catch (Deferred overtaken) {
-            // This run may have slept through the rest of the plan, and just sent readers to an empty directory.
-            new DetourRepair(table, readers)
+            // If this run was paused while another finished the plan, it has just sent readers to an empty directory.
+            new DetourRepair(table, locations)
                     .bringHome(plan.partition(), seen.detour().location());
             throw overtaken;
         }
     }
 
-    /** Readers that go by path see rows twice from the first copy to the last delete, so little stands between. */
+    /** Readers that bypass the metastore see rows twice from the first copy to the last delete, so this does little in between. */
     private Plan replace(Plan plan) throws IOException, Deferred {
         if (!placeOutputs(plan, plan.home()::resolve)) {
-            return lostOutputs(plan);
+            return abandonForLostOutputs(plan);
         }
         HomeDirectory home = new HomeDirectory(table, plan);
         if (!home.holdsInputs() || !home.holdsOutputs()) {
@@ -148,19 +148,19 @@ final class Swapper {
             return claims.enter(plan, Phase.CLOSED);
         }
         awaitCommits(plan);
-        Observation seen = Observation.of(table, readers, plan);
-        if (seen.disturbance().isPresent()) {
+        Observation seen = Observation.of(table, locations, plan);
+        if (seen.conflict().isPresent()) {
             return plan;
         }
-        seen.detour().copyStrangersTo(plan.home());
-        // They are home already if Flink's sink has committed meanwhile.
-        return !seen.readersAreAway() || swap(plan, seen.detour().location(), plan.home())
+        seen.detour().copyForeignFilesTo(plan.home());
+        // Readers are home already if Flink's Hive sink has committed meanwhile, as that resets the location.
+        return !seen.isOnDetour() || swap(plan, seen.detour().location(), plan.home())
                 ? claims.enter(plan, Phase.HOME)
                 : plan;
     }
 
     private Plan close(Plan plan, Observation seen) throws IOException, Deferred {
-        seen.detour().copyStrangersTo(plan.home());
+        seen.detour().copyForeignFilesTo(plan.home());
         return claims.enter(plan, Phase.CLOSED);
     }
 
@@ -187,10 +187,10 @@ final class Swapper {
 
     private boolean swap(Plan plan, Location from, Location to) throws IOException, Deferred {
         claims.recheck(plan);
-        return readers.send(plan.partition(), from, to);
+        return locations.move(plan.partition(), from, to);
     }
 
-    /** Always from staging, which is emptied as a plan ends, so that a run that wakes after that can place nothing. */
+    /** False if an output is no longer staged. Staging is emptied when a plan ends, so a run paused until then can place nothing. */
     private boolean placeOutputs(Plan plan, Function<String, Location> place) throws IOException {
         return !storage.copyAll(plan.outputs().stream()
                         .map(output -> new Storage.Copy(
@@ -199,7 +199,7 @@ final class Swapper {
                 .contains(false);
     }
 
-    private Plan lostOutputs(Plan plan) throws IOException, Deferred {
+    private Plan abandonForLostOutputs(Plan plan) throws IOException, Deferred {
         return claims.record(plan.abandoned(
                 new Plan.Abandonment(plan.phase(), "its merged files were deleted from staging", null),
                 clock.instant()));

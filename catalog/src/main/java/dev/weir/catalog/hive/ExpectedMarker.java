@@ -18,33 +18,33 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The {@code _SUCCESS} of one directory, as the ledger has it.
+ * The {@code _SUCCESS} that one directory should have, according to the ledger.
  *
  * @param partitions those whose rows it counts
  */
-record Marker(String directory, Tally tally, Set<String> partitions) {
-    /** The markers of the partitions, and then of the periods, whose tallies are wanted. Where a period is one partition, they are the same. */
-    static List<Marker> allOf(Partitioning partitioning, TableState state, Predicate<Tally> isWanted) {
-        List<Marker> markers = new ArrayList<>();
+record ExpectedMarker(String directory, Tally tally, Set<String> partitions) {
+    /** The markers whose tallies match: partitions first, then periods. A period that is a single partition has only one. */
+    static List<ExpectedMarker> allOf(Partitioning partitioning, TableState state, Predicate<Tally> isWanted) {
+        List<ExpectedMarker> markers = new ArrayList<>();
         if (!partitioning.isByTimeAlone()) {
             keys(state.partitions(), isWanted)
-                    .forEach(partition -> markers.add(new Marker(
+                    .forEach(partition -> markers.add(new ExpectedMarker(
                             partition, requireNonNull(state.partitions().get(partition)), Set.of(partition))));
         }
         keys(state.periods(), isWanted).forEach(period -> partitioning
                 .directory(period)
-                .ifPresent(directory -> markers.add(new Marker(
+                .ifPresent(directory -> markers.add(new ExpectedMarker(
                         directory, requireNonNull(state.periods().get(period)), state.partitionsOf(period)))));
         return markers;
     }
 
-    /** The marker of the same directory, by a later state. */
-    Marker asOf(TableState state) {
+    /** The marker of the same directory, according to a later state. */
+    ExpectedMarker asOf(TableState state) {
         LocalDateTime period = tally.period();
         Tally now = period == null || state.partitions().containsKey(directory)
                 ? state.partitions().get(directory)
                 : state.periods().get(period);
-        return new Marker(directory, requireNonNull(now), partitions);
+        return new ExpectedMarker(directory, requireNonNull(now), partitions);
     }
 
     /** Whether there should be one: the directory is sealed, and no operator has said that it needs none. */

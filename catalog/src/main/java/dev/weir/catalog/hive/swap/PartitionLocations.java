@@ -9,10 +9,10 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where a table's readers find its partitions. Without a metastore that is always at home. */
-record Readers(Table table, Optional<Metastore> metastore) {
+/** Where queries look for a table's partitions. Without a metastore that is always the home directory. */
+record PartitionLocations(Table table, Optional<Metastore> metastore) {
     /** Partitions that the metastore does not have are left out. */
-    Map<String, Location> locations(Collection<String> partitions) {
+    Map<String, Location> of(Collection<String> partitions) {
         if (metastore.isEmpty() || partitions.isEmpty()) {
             return partitions.stream().collect(toMap(partition -> partition, table.location()::resolve));
         }
@@ -20,7 +20,7 @@ record Readers(Table table, Optional<Metastore> metastore) {
     }
 
     /** See {@link Metastore#relocate}. */
-    boolean send(String partition, Location from, Location to) {
+    boolean move(String partition, Location from, Location to) {
         return metastore.orElseThrow().relocate(table.name(), partition, from, to);
     }
 }
