@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Checks, before a table's first run, that Weir would neither repeat other writers' rows nor spell their partitions differently. */
+/** Checks, before a table's first run, that Weir would not repeat others' rows or respell their partitions. */
 record ExistingData(Table table, Optional<Metastore> metastore) {
     void check() throws IOException {
         if (!partitioning().keys().isEmpty()) {

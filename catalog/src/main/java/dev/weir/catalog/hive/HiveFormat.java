@@ -26,6 +26,7 @@ import dev.weir.model.schema.RejectsSchema;
 import dev.weir.model.schema.TableName;
 import dev.weir.storage.Staging;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -49,11 +50,8 @@ public record HiveFormat(Optional<Metastore> metastore) implements TableFormat {
 
         @Override
         public BatchWriter.Factory rejectWriters() {
-            return DataFiles.writers(
-                    FileFormat.PARQUET,
-                    Compression.SNAPPY,
-                    RejectsSchema.COLUMNS,
-                    table.spec().timeZone());
+            ZoneId zone = table.spec().timeZone();
+            return DataFiles.writers(FileFormat.PARQUET, Compression.SNAPPY, RejectsSchema.COLUMNS, zone);
         }
     }
 

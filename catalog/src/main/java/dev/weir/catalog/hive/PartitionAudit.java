@@ -33,12 +33,8 @@ record PartitionAudit(Table table, Ledger ledger) {
                 FileSet expected = ledger.state()
                         .expectedFiles(partition)
                         .plus(plan.map(last -> last.past().change()).orElse(FileSet.NONE));
-                return new PartitionFiles(
-                                expected,
-                                files,
-                                List.of(),
-                                plan.map(Plan::outputs).orElse(List.of()),
-                                plan.map(Plan::time))
+                List<DataFile> outputs = plan.map(Plan::outputs).orElse(List.of());
+                return new PartitionFiles(expected, files, List.of(), outputs, plan.map(Plan::time))
                         .without(plan.map(PartitionAudit::inTransit).orElse(Set.of()));
             }
         }

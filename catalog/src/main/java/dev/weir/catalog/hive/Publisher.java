@@ -130,7 +130,7 @@ record Publisher(Table table, Optional<Metastore> metastore, Ledger ledger) {
         return partitions;
     }
 
-    /** After a restore from backup: adds partitions that the lost entries may not have, and sends readers home from stale detours. */
+    /** After a restore from backup: adds any missing partitions, and sends readers home from stale detours. */
     private void restoreRegistration(Metastore server, Entry.Recover recover) throws IOException {
         if (server.table(table.name()).isEmpty()) {
             return;

@@ -99,13 +99,9 @@ record Registration(Table table, Metastore metastore) {
                     metastore.setProperties(
                             table.name(), Map.of(HiveTable.PARTITION_KEYS, String.join(",", partitioning.pathNames())));
                 }
+                String weir = table.directory().weir().toString();
                 metastore.setProperties(
-                        wanted.name(),
-                        Map.of(
-                                HiveTable.LEDGER_ID,
-                                ledgerId,
-                                HiveTable.WEIR_LOCATION,
-                                table.directory().weir().toString()));
+                        wanted.name(), Map.of(HiveTable.LEDGER_ID, ledgerId, HiveTable.WEIR_LOCATION, weir));
             }
         }
     }

@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** Brings a table's {@code _SUCCESS} files into line with its ledger. */
 record SuccessMarkers(Table table, Ledger ledger) {
-    /** Updates the markers that have changed since an entry. A period's comes last, so whoever sees it finds its partitions' too. */
+    /** Updates the markers that have changed since an entry: those of partitions first, and then their period's. */
     void update(long since) throws IOException {
         TableState state = ledger.state();
         Partitioning partitioning = table.spec().partitioning();

@@ -166,13 +166,8 @@ public final class GroupMerge {
                             + " rows as " + added + " went in, and " + found + " came back. Nothing was changed.");
                 }
             }
-            return new DataFile(
-                    FileNames.name(stem, written.crc32c(), format),
-                    task.partition(),
-                    null,
-                    footerRows,
-                    written.bytes(),
-                    written.crc32c());
+            String name = FileNames.name(stem, written.crc32c(), format);
+            return new DataFile(name, task.partition(), null, footerRows, written.bytes(), written.crc32c());
         }
 
         @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * may outlast the run that began it, and any later run continues it.
  */
 public interface FileReplacer {
-    /** Files of one partition that this run may rewrite, in the directory {@code home}. {@code id} goes into the outputs' names. */
+    /** Files in a partition's directory, {@code home}, that this run may rewrite. {@code id} names the outputs. */
     record Claim(String id, String partition, Location home, List<InputFile> inputs) {}
 
     /** @param unmatched small files that the partition's last merge found nothing to merge with */

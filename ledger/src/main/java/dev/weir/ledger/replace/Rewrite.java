@@ -14,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Rewrite(
         String claimId, List<String> merged, List<DataFile> outputs, List<String> unmatched, @Nullable String failure) {
     public static Rewrite failed(String claimId, Throwable failure) {
-        return new Rewrite(
-                claimId,
-                List.of(),
-                List.of(),
-                List.of(),
-                WeirException.of(failure).getMessage());
+        String message = WeirException.of(failure).getMessage();
+        return new Rewrite(claimId, List.of(), List.of(), List.of(), message);
     }
 }

@@ -35,7 +35,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code weir accept}: records as intended the gaps in a table's topics, its new name, and outside changes that {@code verify} finds. */
+/** {@code weir accept}: records as intended any gaps in a table's topics, its new name, and changes made by others. */
 public final class Acceptance {
     /**
      * @param accepted what the entry records, or would
@@ -103,7 +103,8 @@ public final class Acceptance {
             PartitionFiles files = view.exact(partition);
             long rows = FileCheck.of(table, partition, files).rows()
                     + files.unpublished().stream().mapToLong(DataFile::rows).sum();
-            differences.add(new RecountedPartition(partition, files.surplus(), rows - committedRows(partition), null));
+            differences.add(
+                    new RecountedPartition(partition, files.surplus(), rows - committedRows(ledger, partition), null));
         }
         Entry.Accept entry = transaction
                 .append(state -> Optional.of(entry(state, note, differences, rejectDays)))
@@ -119,7 +120,10 @@ public final class Acceptance {
             Map<String, FileSet> rejectDays) {
         List<RecountedPartition> recounted = differences.stream()
                 .map(found -> new RecountedPartition(
-                        found.partition(), found.change(), found.rows() + committedRows(found.partition()), null))
+                        found.partition(),
+                        found.change(),
+                        found.rows() + committedRows(ledger, found.partition()),
+                        null))
                 .toList();
         Stream<String> emptied =
                 recounted.stream().filter(found -> found.rows() == 0).map(RecountedPartition::partition);
@@ -157,7 +161,7 @@ public final class Acceptance {
         return partitions;
     }
 
-    private long committedRows(String partition) {
+    static long committedRows(Ledger ledger, String partition) {
         return Optional.ofNullable(ledger.state().partitions().get(partition))
                 .map(Tally::rows)
                 .orElse(0L);

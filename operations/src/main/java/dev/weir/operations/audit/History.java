@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The files and offset ranges of the entries that the ledger still keeps, and any entry whose counts do not match its files. */
+/** The files and offset ranges of the entries that the ledger still keeps, and findings where their counts are wrong. */
 final class History implements Consumer<Entry> {
     /** Ranges are joined up to about this many records, which is how closely a recount can place a difference. */
     private static final long SPAN_RECORDS = 100_000;

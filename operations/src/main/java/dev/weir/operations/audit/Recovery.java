@@ -11,7 +11,6 @@ import dev.weir.ledger.LedgerHead;
 import dev.weir.ledger.Range;
 import dev.weir.ledger.RecountedPartition;
 import dev.weir.ledger.TableState;
-import dev.weir.ledger.Tally;
 import dev.weir.ledger.table.PartitionFiles;
 import dev.weir.ledger.table.ReaderView;
 import dev.weir.ledger.table.Table;
@@ -27,6 +26,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -123,21 +123,18 @@ final class Recovery {
 
     private long rowsGained(Entry.Recover draft) {
         return draft.partitions().stream()
-                .mapToLong(recounted -> recounted.rows()
-                        - Optional.ofNullable(ledger.state().partitions().get(recounted.partition()))
-                                .map(Tally::rows)
-                                .orElse(0L))
+                .mapToLong(found -> found.rows() - Acceptance.committedRows(ledger, found.partition()))
                 .sum();
     }
 
     /** The files of a last entry that was cut off, or else the rejects that it has replayed. */
     private List<Location> filesToDelete() {
         Entry last = head.entry();
+        List<DataFile> rows = isHalfPublished ? last.files() : List.of();
+        List<DataFile> rejects = isHalfPublished ? last.rejectFiles() : last.replayed();
         return Stream.concat(
-                        (isHalfPublished ? last.files() : List.<DataFile>of())
-                                .stream().map(file -> file.below(table.location())),
-                        (isHalfPublished ? last.rejectFiles() : last.replayed())
-                                .stream().map(file -> file.below(table.rejectsLocation())))
+                        rows.stream().map(file -> file.below(table.location())),
+                        rejects.stream().map(file -> file.below(table.rejectsLocation())))
                 .toList();
     }
 
@@ -149,11 +146,8 @@ final class Recovery {
             PartitionFiles files = withoutDeleted(view.quick(partition));
             if (files.differs() && !files.ours().isEmpty()) {
                 long rows = FileCheck.of(table, partition, files).rows();
-                partitions.add(new RecountedPartition(
-                        partition,
-                        files.surplus(),
-                        rows,
-                        table.spec().partitioning().periodNamed(partition).orElse(null)));
+                Optional<LocalDateTime> period = table.spec().partitioning().periodNamed(partition);
+                partitions.add(new RecountedPartition(partition, files.surplus(), rows, period.orElse(null)));
             }
         }
         Map<String, FileSet> rejectDays = new TreeMap<>();
@@ -210,7 +204,7 @@ final class Recovery {
                 "The table has gained " + Words.count(found, "row") + " in "
                         + Words.count(draft.partitions().size(), "partition")
                         + (found == lost.rows()
-                                ? ", just as those entries had it."
+                                ? ", just as those entries recorded."
                                 : ", but those entries added " + Words.number(lost.rows())
                                         + ". Others have added or removed rows, or a compaction or a commit of a SQL job was cut off: look at the table before you rely on it."));
         return lines;

@@ -85,17 +85,8 @@ public final class Verifier {
             if (broken.kind() != WeirException.Kind.DATA) {
                 throw broken;
             }
-            return new VerifyReport(
-                    name,
-                    0,
-                    Counts.NONE,
-                    0,
-                    0,
-                    0,
-                    0,
-                    0,
-                    List.of(),
-                    List.of(new Finding(Finding.Kind.LEDGER, "", broken.getMessage())));
+            Finding finding = new Finding(Finding.Kind.LEDGER, "", broken.getMessage());
+            return new VerifyReport(name, 0, Counts.NONE, 0, 0, 0, 0, 0, List.of(), List.of(finding));
         }
         verifier.awaitLastEntry(time);
         // Taken now, as what a running job commits from here on is not checked.

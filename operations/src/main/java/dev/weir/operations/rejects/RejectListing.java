@@ -2,6 +2,7 @@ package dev.weir.operations.rejects;
 
 import static java.util.Comparator.comparing;
 
+import dev.weir.formats.Reject;
 import dev.weir.formats.Rejection;
 import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Storage;
@@ -33,13 +34,7 @@ public record RejectListing(String table, long rejects, List<Kind> reasons) {
                         String reason = Rejection.kindOf(reject.reason());
                         Kind known = kinds.getOrDefault(reason, new Kind(reason, 0, day, day, new ArrayList<>()));
                         if (known.examples().size() < examples) {
-                            known.examples()
-                                    .add(new Example(
-                                            reject.topic(),
-                                            reject.partition(),
-                                            reject.offset(),
-                                            reject.reason(),
-                                            reject.shown(SHOWN_BYTES)));
+                            known.examples().add(example(reject));
                         }
                         kinds.put(
                                 reason, new Kind(reason, known.rejects() + 1, known.firstDay(), day, known.examples()));
@@ -53,5 +48,10 @@ public record RejectListing(String table, long rejects, List<Kind> reasons) {
                 kinds.values().stream()
                         .sorted(comparing(Kind::rejects).reversed().thenComparing(Kind::reason))
                         .toList());
+    }
+
+    private static Example example(Reject reject) {
+        String value = reject.shown(SHOWN_BYTES);
+        return new Example(reject.topic(), reject.partition(), reject.offset(), reject.reason(), value);
     }
 }

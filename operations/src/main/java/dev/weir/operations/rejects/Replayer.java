@@ -158,13 +158,8 @@ public final class Replayer {
                 rows.increment();
                 return true;
             });
-            replayed.add(new DataFile(
-                    file.name(),
-                    day,
-                    null,
-                    rows.sum(),
-                    file.bytes(),
-                    FileNames.crc32c(file.name()).orElseThrow()));
+            String checksum = FileNames.crc32c(file.name()).orElseThrow();
+            replayed.add(new DataFile(file.name(), day, null, rows.sum(), file.bytes(), checksum));
         }
         WriteResult made = writer.prepareCommit(table.name().toString(), epoch, List.of());
         Counts became = new Counts(

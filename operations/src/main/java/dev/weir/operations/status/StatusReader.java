@@ -37,7 +37,7 @@ import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reports on one table, from its ledger and Kafka's end offsets as they were last read. It is not safe for several threads. */
+/** Reports on one table, from its ledger and Kafka's end offsets as last read. It is not safe for several threads. */
 public final class StatusReader {
 
     private final Table table;
@@ -256,7 +256,7 @@ public final class StatusReader {
             return "Kafka does not answer";
         }
         if (!hasRows && state().sealedThrough().filter(end::isBefore).isPresent()) {
-            return "it has no rows, and lies before the table's first or in a gap of a week, so it is sealed only if a row comes";
+            return "it has no rows, and lies before the table's first row or in a gap of a week or more, so it is sealed only if a row comes";
         }
         List<KafkaPartition> behind = unread.keySet().stream()
                 .filter(partition -> progress(partition).isBefore(needed))

@@ -146,11 +146,8 @@ final class ThriftMetastore implements Metastore {
     public void widenPartitions(TableName name, Collection<String> partitions) {
         connections.call("add columns to partitions of " + name, client -> {
             Table table = fetch(client, name);
-            return update(
-                    client,
-                    name,
-                    partitions,
-                    partition -> widen(partition.getSd(), table.getSd().getCols()));
+            List<FieldSchema> columns = table.getSd().getCols();
+            return update(client, name, partitions, partition -> widen(partition.getSd(), columns));
         });
     }
 
@@ -233,14 +230,8 @@ final class ThriftMetastore implements Metastore {
             partitions.forEach((partition, location) -> {
                 StorageDescriptor descriptor = table.getSd().deepCopy();
                 descriptor.setLocation(location.toString());
-                added.add(new Partition(
-                        PartitionNames.values(partition),
-                        name.database(),
-                        name.table(),
-                        0,
-                        0,
-                        descriptor,
-                        new HashMap<>()));
+                List<String> values = PartitionNames.values(partition);
+                added.add(new Partition(values, name.database(), name.table(), 0, 0, descriptor, new HashMap<>()));
             });
             for (List<Partition> batch : batches(added)) {
                 client.add_partitions(batch, true, false);

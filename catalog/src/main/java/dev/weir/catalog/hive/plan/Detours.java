@@ -21,12 +21,8 @@ public final class Detours {
     /** The location itself, or the home of a table or partition that readers now find on a detour. */
     public static Location homeOf(Location location) {
         Matcher detour = DETOUR.matcher(location.path());
-        return detour.matches()
-                ? new Location(
-                        location.scheme(),
-                        location.authority(),
-                        detour.group(1) + Objects.toString(detour.group(3), ""))
-                : location;
+        String path = detour.matches() ? detour.group(1) + Objects.toString(detour.group(3), "") : location.path();
+        return new Location(location.scheme(), location.authority(), path);
     }
 
     /** The id of the plan whose detour a location is in, if any. */

@@ -92,15 +92,9 @@ public record Plan(
     }
 
     public Outcome outcome(Outcome.State state, @Nullable Instant until, @Nullable String detail) {
-        return new Outcome(
-                partition,
-                state,
-                inputs.size(),
-                outputs.size(),
-                InputFile.bytesOf(inputs),
-                outputs.stream().mapToLong(DataFile::bytes).sum(),
-                until,
-                detail);
+        long bytesBefore = InputFile.bytesOf(inputs);
+        long bytesAfter = outputs.stream().mapToLong(DataFile::bytes).sum();
+        return new Outcome(partition, state, inputs.size(), outputs.size(), bytesBefore, bytesAfter, until, detail);
     }
 
     /** @param until when a later run can go on, if that is known */

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Claims partitions for this run, and records the steps of their plans. A plan outlives the lease of the run that began it. */
+/** Claims partitions for this run, and records the steps of their plans. A plan outlives its lease. */
 final class Claims {
     static final Duration LEASE = Duration.ofMinutes(10);
 

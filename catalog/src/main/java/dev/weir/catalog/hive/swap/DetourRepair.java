@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Cleans up the detours of closed plans. A process that was paused may send files or readers there long after the close. */
 record DetourRepair(Table table, PartitionLocations locations) {
-    /** Sends readers home from a detour, unless its plan is open. Refuses if it may hold the only copy of another writer's rows. */
+    /** Sends readers home from a detour, unless its plan is open. Refuses if another writer's only copy may be there. */
     void bringHome(String partition, Location location) throws IOException {
         String planId = Detours.planOf(location).orElseThrow();
         Plans plans = new Plans(table);
@@ -28,7 +28,7 @@ record DetourRepair(Table table, PartitionLocations locations) {
         }
     }
 
-    /** If a detour's plan is closed, brings foreign files and readers home, and deletes the detour. Returns how many files it had. */
+    /** Deletes a closed plan's detour, after bringing foreign files and readers home. Returns its number of files. */
     int sweep(String planId) throws IOException {
         Optional<Plan> found = new Plans(table).latestInPartitionOf(planId);
         if (found.isEmpty() || !table.format().hasCatalog()) {

@@ -184,7 +184,7 @@ public final class DetourReplacer implements FileReplacer {
         return files.size();
     }
 
-    /** Lists staging before it reads the plans and the ledger, so that it cannot delete a file that was staged after that reading. */
+    /** Lists staging before it reads the plans and the ledger, so that it deletes no file that is newer than they are. */
     @Override
     public int sweep() throws IOException {
 

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 record ForeignDirectory(Storage storage, Location root) {
     private static final Logger LOG = LoggerFactory.getLogger(ForeignDirectory.class);
 
-    /** Where Delta, Spark's file sink, Hudi, Iceberg and Paimon list a table's files: a directory, and a pattern of names in it. */
+    /** Where Delta, Spark's file sink, Hudi, Iceberg and Paimon list a table's files: directory and name pattern. */
     private static final Map<String, String> LOGS = Map.ofEntries(
             entry("_delta_log", ".*"),
             entry("_spark_metadata", ".*"),

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A partition's location in the metastore, and listings of its home and its detour. These show what other writers have done. */
+/** A partition's location, and listings of its home and its detour, which show what other writers have done. */
 record Observation(Plan plan, Optional<Location> location, HomeDirectory home, DetourDirectory detour) {
     /** The location is read first, as readers are sent to a place only once it is filled. */
     static Observation of(Table table, PartitionLocations locations, Plan plan) throws IOException {
@@ -25,7 +25,7 @@ record Observation(Plan plan, Optional<Location> location, HomeDirectory home, D
         return location.equals(Optional.of(detour.location()));
     }
 
-    /** What another writer has done that ends the plan, if anything. If it is unclear where its result is, readers are not moved. */
+    /** What another writer has done that ends the plan, if anything. If its result could be in either place, readers stay. */
     Optional<Plan.Abandonment> conflict() {
         if (location.isEmpty()) {
             return abandon("the partition was dropped", null);

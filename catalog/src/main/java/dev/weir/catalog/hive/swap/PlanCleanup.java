@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Cleans up after a plan whose end is recorded. The plan's marker is deleted last, so a later run finishes what this one does not. */
+/** Cleans up after a plan that has ended. Its marker is deleted last, so a later run finishes what this one does not. */
 record PlanCleanup(Table table, PartitionLocations locations, Plan plan) {
     void run() throws IOException {
         Stream<String> outputs = plan.outputs().stream().map(DataFile::name);

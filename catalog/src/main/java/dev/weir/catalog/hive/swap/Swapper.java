@@ -15,29 +15,14 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Moves a merged plan through its {@linkplain Phase phases}, as far as it can go without waiting. */
-final class Swapper {
-    private final Table table;
-    private final PartitionLocations locations;
-    private final Storage storage;
-    private final Claims claims;
-    private final CommitsInFlight commits;
-    private final InstantSource clock;
-
-    Swapper(Table table, PartitionLocations locations, Claims claims, CommitsInFlight commits, InstantSource clock) {
-        this.table = table;
-        this.locations = locations;
-        this.storage = table.storage();
-        this.claims = claims;
-        this.commits = commits;
-        this.clock = clock;
-    }
+record Swapper(Table table, PartitionLocations locations, Claims claims, CommitsInFlight commits, InstantSource clock) {
 
     /** Records the outputs of a plan's merge, and advances it. If two compactors merged it, the first to get here wins. */
     Outcome afterMerge(Plan claimed, List<Rewrite> results, Duration grace) throws IOException, Deferred {
@@ -110,11 +95,12 @@ final class Swapper {
             return abandonForLostOutputs(plan);
         }
         awaitCommits(plan);
-        Collection<Storage.Item> unmerged = new HomeDirectory(table, plan).others();
-        storage.copyAll(unmerged.stream()
-                .map(file ->
-                        new Storage.Copy(file.location(), plan.inDetour(table.directory(), file.name()), file.bytes()))
-                .toList());
+        List<Storage.Copy> unmerged = new ArrayList<>();
+        for (Storage.Item file : new HomeDirectory(table, plan).others()) {
+            unmerged.add(
+                    new Storage.Copy(file.location(), plan.inDetour(table.directory(), file.name()), file.bytes()));
+        }
+        table.storage().copyAll(unmerged);
         if (!swap(plan, plan.home(), seen.detour().location())) {
             return plan;
         }
@@ -128,7 +114,7 @@ final class Swapper {
         }
     }
 
-    /** Readers that bypass the metastore see rows twice from the first copy to the last delete, so this does little in between. */
+    /** Keep this short: readers that bypass the metastore see rows twice from the first copy to the last delete. */
     private Plan replace(Plan plan) throws IOException, Deferred {
         if (!placeOutputs(plan, plan.home()::resolve)) {
             return abandonForLostOutputs(plan);
@@ -190,13 +176,13 @@ final class Swapper {
         return locations.move(plan.partition(), from, to);
     }
 
-    /** False if an output is no longer staged. Staging is emptied when a plan ends, so a run paused until then can place nothing. */
+    /** False if an output is no longer staged, which stops a run that was paused until after the plan's end. */
     private boolean placeOutputs(Plan plan, Function<String, Location> place) throws IOException {
-        return !storage.copyAll(plan.outputs().stream()
-                        .map(output -> new Storage.Copy(
-                                table.directory().staged(output.name()), place.apply(output.name()), output.bytes()))
-                        .toList())
-                .contains(false);
+        List<Storage.Copy> copies = plan.outputs().stream()
+                .map(file ->
+                        new Storage.Copy(table.directory().staged(file.name()), place.apply(file.name()), file.bytes()))
+                .toList();
+        return !table.storage().copyAll(copies).contains(false);
     }
 
     private Plan abandonForLostOutputs(Plan plan) throws IOException, Deferred {
