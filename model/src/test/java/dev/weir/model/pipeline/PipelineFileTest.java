@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.ledger.Layout;
 import dev.weir.model.WeirException;
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
@@ -88,9 +87,11 @@ class PipelineFileTest {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void readsTheFileAsWindowsSavesIt(String charset) {
         byte[] saved = ("\uFEFF" + CLEAN.replace("\n", " \r\n")).getBytes(Charset.forName(charset));
-        assertThat(Layout.of(
-                        file(saved).parse(Map.of(), absent -> Optional.empty()).table("clicks")))
-                .isEqualTo(Layout.of(parse(CLEAN).table("clicks")));
+        TableSpec read = file(saved).parse(Map.of(), absent -> Optional.empty()).table("clicks");
+        TableSpec clean = parse(CLEAN).table("clicks");
+        assertThat(read.fields()).isEqualTo(clean.fields());
+        assertThat(read.partitioning().keys())
+                .hasToString(clean.partitioning().keys().toString());
     }
 
     @ParameterizedTest
