@@ -35,10 +35,7 @@ public record RunReport(String table, Counts committed, List<String> emptyColumn
             return Parallel.map(services.threads(), spec.tables(services.catalog()), table -> {
                 String name = table.name().toString();
                 Ledger ledger = Ledger.load(table.storage(), table.directory());
-                boolean wasOpened = ledger.state()
-                        .opening()
-                        .filter(opening -> opening.run().id().equals(spec.run().id()))
-                        .isPresent();
+                boolean wasOpened = ledger.state().isHeldBy(spec.run());
                 Statistics statistics = ledger.state().statistics();
                 Counts committed = wasOpened ? statistics.ofRun() : Counts.NONE;
                 Optional<String> trouble = monitor.flatMap(watched -> watched.troubleWith(name));

@@ -8,12 +8,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * What others have done to a table, and Weir has been told is meant.
+ * Changes made to a table outside Weir, which an operator has confirmed with {@code weir accept}.
  *
  * @param inherited by partition, the files that Weir did not write and whose rows it does not count
- * @param unmarked directories whose {@code _SUCCESS} is no longer vouched for
- * @param dropped partitions that need not be in the metastore
- * @param gaps the last that were accepted
+ * @param unmarked sealed directories that are not signalled to readers as complete
+ * @param dropped partitions that need not be in the catalog
+ * @param gaps the most recently accepted ones
  */
 public record AcceptedChanges(
         SortedMap<String, FileSet> inherited, SortedSet<String> unmarked, SortedSet<String> dropped, List<Gap> gaps) {
@@ -30,8 +30,8 @@ public record AcceptedChanges(
         gaps.subList(0, Math.max(0, gaps.size() - MAX_GAPS)).clear();
     }
 
-    /** A partition that gets rows is registered and marked again, and so is the directory of its period. */
-    void revive(String partition) {
+    /** Undoes {@code dropped} and {@code unmarked} for a partition that gets rows, and for the directories above it. */
+    void forget(String partition) {
         dropped.remove(partition);
         for (int end = partition.length(); end > 0 && !unmarked.isEmpty(); end = partition.lastIndexOf('/', end - 1)) {
             unmarked.remove(partition.substring(0, end));

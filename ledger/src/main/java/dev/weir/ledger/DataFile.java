@@ -2,6 +2,7 @@ package dev.weir.ledger;
 
 import dev.weir.model.Location;
 import java.time.LocalDateTime;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,10 @@ public record DataFile(
     /** Where it is once it is published, in a table or a rejects table at {@code root}. */
     public Location below(Location root) {
         return root.resolve(partition).resolve(name);
+    }
+
+    public static long rowsIn(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum();
     }
 
     public FileSet asFileSet() {

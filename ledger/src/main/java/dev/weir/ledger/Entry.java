@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One step in a table's history. */
+/** One record of a table's ledger. Each kind below is one way in which a table can change. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Entry.Open.class, name = "open"),
@@ -42,21 +42,23 @@ public sealed interface Entry extends Json.Versioned {
         return List.of();
     }
 
-    /** The files of rejects that it does away with. */
+    /** The files of rejects that it removes, as their records have been read again. */
     default List<DataFile> replayed() {
         return List.of();
     }
 
-    /** The files of rows that it names. */
+    /** The files of rows that it adds. */
     default List<DataFile> files() {
         return List.of();
     }
 
     /**
-     * An attempt of a run takes the table over. Its number is the epoch, and commits of older epochs are void.
+     * Begins an epoch: a job that starts or restarts takes the table over. The entry's number is the epoch, and it
+     * fences off the commits of all older ones.
      *
+     * @param positions the offsets from which the epoch reads
      * @param inherited in a table's first entry, the files that were there before, by partition
-     * @param stagedFrom only for a SQL job, whose writers do not wait to learn the epoch: the least that they may use
+     * @param stagedFrom only for a SQL job, whose writers start before this entry: the epoch in their files' names
      * @param table the name of the table that the ledger belongs to; null from a job that knows it only by its path
      * @param start the pipeline file's {@code start} as it was when it last took effect
      * @param identified the topics that had no id when they were last read, and have one in {@code positions}
@@ -79,18 +81,18 @@ public sealed interface Entry extends Json.Versioned {
             return identified == null ? 1 : 2;
         }
 
-        /** Staged files of earlier epochs are void. */
+        /** Unpublished files of epochs before this one will never be committed, and may be deleted. */
         public long firstLiveEpoch() {
             return requireNonNullElse(stagedFrom, number);
         }
     }
 
     /**
-     * Rows of a SQL job became files, or its partitions were judged complete.
+     * A SQL job's commit: it adds files, seals partitions, or both.
      *
-     * @param batch the id under which the job's checkpoints know the files; null where it only seals
+     * @param batch the id under which the job's checkpoints know the files; null if the entry only seals
      * @param seals by partition
-     * @param isMarked whether the sealed partitions that it touches get a {@code _SUCCESS}
+     * @param isMarked whether the sealed partitions that it touches are signalled to readers as complete
      */
     record Insert(
             long number,
@@ -105,17 +107,18 @@ public sealed interface Entry extends Json.Versioned {
             implements Entry {
         @Override
         public Counts added() {
-            long rows = files.stream().mapToLong(DataFile::rows).sum();
-            long rejects = rejectFiles.stream().mapToLong(DataFile::rows).sum();
+            long rows = DataFile.rowsIn(files);
+            long rejects = DataFile.rowsIn(rejectFiles);
             return new Counts(rows + rejects, rows, rejects, 0);
         }
     }
 
     /**
-     * Records became files. Writing this is the commit point; all that follows can be done again from it.
+     * A pipeline's commit: these offset ranges became these files. Writing it is the commit point, as publishing can be
+     * repeated from the entry alone.
      *
-     * @param sealedThrough the event time through which periods were judged complete, where this entry moved it
-     * @param unknownKeys how many times each key that no column has was seen
+     * @param sealedThrough the event time up to which periods are complete; null if that is not known
+     * @param unknownKeys how many times each key that matches no column was seen
      * @param emptyColumns those that are NULL in all of its rows; null if it has no rows
      */
     record Commit(
@@ -138,7 +141,8 @@ public sealed interface Entry extends Json.Versioned {
     }
 
     /**
-     * Files of rejects were read again, and are replaced by files of rows and of the rejects that remain. It changes no epoch.
+     * Files of rejects were read again, and are replaced by files of rows and of the rejects that remain. The epoch
+     * goes on.
      *
      * @param counts what became of the records of the files that were {@code replayed}
      */
@@ -157,13 +161,13 @@ public sealed interface Entry extends Json.Versioned {
         }
     }
 
-    /** The run that has the table will commit no more to it, unless an operator accepts the reason. */
+    /** The current run commits no more to the table until an operator accepts the reason. */
     record Pause(long number, Instant time, String reason) implements Entry {}
 
     /**
-     * An operator says that what has happened outside Weir is meant. It changes no epoch. See {@link AcceptedChanges}.
+     * Written by {@code weir accept}, to confirm {@link AcceptedChanges}. The epoch goes on.
      *
-     * @param rejectDays by partition of the rejects table, the files that were found less those that were expected
+     * @param rejectDays by partition of the rejects table, the files that were found minus those that were expected
      * @param table the table's new name, if it has one
      */
     record Accept(

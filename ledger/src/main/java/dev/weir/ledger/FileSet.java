@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.Collection;
 
 /**
- * A set of files in three numbers, which add and subtract. It lets a partition of any age be checked against its
- * history in constant space.
+ * A fingerprint of a set of files. Fingerprints add and subtract, so a partition's listing can be checked against its
+ * whole history in constant space.
  *
  * @param digest the sum, modulo 2^64, of a hash of each file's name and size
  */

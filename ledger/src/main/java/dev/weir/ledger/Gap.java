@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Records of a topic that can no longer be read.
  *
- * @param resumeAt from where one Kafka partition could go on; null if the topic is gone
+ * @param resumeAt where reading of the Kafka partition could resume; null if the topic is gone
  */
 public record Gap(String topic, @Nullable Position resumeAt, String description) {
     public Gap(Position resumeAt, String description) {

@@ -1,7 +1,7 @@
 package dev.weir.ledger;
 
 /**
- * The last rows that a SQL job committed. They have no offsets, so this is what a restored checkpoint is held against.
+ * The last batch that a SQL job committed. SQL rows have no offsets, so a restored checkpoint is compared with this.
  *
  * @param isFinal whether the job's input ended with them
  */

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a table's files and directories mean. Under rows that are already written, it can only gain columns. */
+/** A table's file format, columns and partitioning. Once it has rows, the only change allowed is to add columns. */
 public record Layout(
         String storedAs, List<String> columns, List<String> partitionBy, @Nullable String period, String timeZone) {
     public static Layout of(TableSpec table) {

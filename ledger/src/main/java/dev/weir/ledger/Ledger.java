@@ -45,7 +45,7 @@ public final class Ledger {
         return ledger;
     }
 
-    /** Reads every entry that has not been folded away, and checks that they add up to the newest summary. */
+    /** Reads every entry that is still kept, and checks that they add up to the newest summary. */
     public static Ledger replay(Storage storage, TableDirectory table, Consumer<Entry> visitor) throws IOException {
         Ledger ledger = new Ledger(storage, table);
         LedgerFiles.Newest newest = ledger.files.newest();
@@ -71,7 +71,7 @@ public final class Ledger {
         return state;
     }
 
-    /** The last entry, which is the only one that can be unfinished. */
+    /** The last entry, which is the only one that may not be fully published yet. */
     public Optional<Entry> head() {
         return Optional.ofNullable(head);
     }
@@ -86,19 +86,19 @@ public final class Ledger {
     }
 
     /**
-     * Writes the next entry. The caller must first have finished the one before it.
+     * Writes the next entry. Only {@code Transaction} calls this, having published the one before it.
      *
      * @return false if another writer took the number; catch up and decide again
      */
     public boolean append(Entry entry) throws IOException {
         long last = state.head();
         state.checkNext(entry);
-        // Were `_weir` deleted under a running job, or this entry folded away while it slept, the put would succeed.
+        // The put alone would succeed if `_weir` had been deleted, or had expired past a writer that was paused.
         if (last > 0 && !storage.exists(files.entry(last))) {
             throw missing(files.entry(last));
         }
         if (last > 0 && last % SUMMARY_EVERY == 0) {
-            summarise(entry.time());
+            writeSummary(entry.time());
         }
         if (!storage.putIfAbsent(files.entry(entry.number()), Json.write(entry))) {
             return false;
@@ -128,9 +128,9 @@ public final class Ledger {
         return entry;
     }
 
-    private void summarise(Instant now) throws IOException {
+    private void writeSummary(Instant now) throws IOException {
         storage.put(files.summary(state.head()), Json.write(state.summary()));
-        // The one between stays for whoever has just listed it, and a directory's first for when it is the oldest.
+        // Keep the previous summary, which a reader may just have listed, and each directory's first, for `replay`.
         long older = state.head() - 2 * SUMMARY_EVERY;
         if (older > 0 && older % LedgerFiles.SHARD != 0) {
             storage.delete(files.summary(older));
@@ -148,7 +148,7 @@ public final class Ledger {
         return next.isPresent();
     }
 
-    /** Returns the number of the entry that it stands at. */
+    /** Loads a summary, if it exists, and returns the number of the last entry that the state now includes. */
     private long startFromSummary(long number) throws IOException {
         Optional<Summary> summary =
                 number == 0 ? Optional.empty() : Json.read(storage, files.summary(number), Summary.class);

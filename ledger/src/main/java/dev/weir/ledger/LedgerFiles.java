@@ -16,8 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The names of a ledger's files. Entries lie in directories of a thousand, so that finding the last one lists little,
- * and old ones are folded away a directory at a time.
+ * The names of a ledger's files. Entries lie in directories (shards) of a thousand, so that finding the last one lists
+ * little. Old shards are "folded": deleted, with a summary left in their place.
  */
 record LedgerFiles(Storage storage, Location directory) {
     static final int SHARD = 1000;
@@ -28,7 +28,7 @@ record LedgerFiles(Storage storage, Location directory) {
     /** The numbers of the last entry and of the last summary; 0 where there is none. */
     record Newest(long entry, long summary) {}
 
-    /** Says, before they are deleted, that the entries below this one are meant to be gone. It has a summary. */
+    /** Written before old entries are deleted, so that they do not look lost. Entry {@code before} has a summary. */
     record Folded(long before) {}
 
     Location entry(long number) {

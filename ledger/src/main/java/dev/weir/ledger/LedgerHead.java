@@ -34,7 +34,7 @@ public record LedgerHead(
         storage.put(
                 file(table),
                 Json.write(new LedgerHead(
-                        state.opening().orElseThrow().ledgerId(),
+                        state.ledgerId().orElseThrow(),
                         ledger.head().orElseThrow(),
                         List.copyOf(state.cursors().values()),
                         state.totals(),
@@ -42,9 +42,9 @@ public record LedgerHead(
                         state.lastBatch().orElse(null))));
     }
 
-    /** Nothing if there is none, or it was left by an earlier table in this place. */
+    /** Empty if the file is missing, or belongs to an earlier table at this location. */
     public static Optional<LedgerHead> read(Storage storage, TableDirectory table, Ledger ledger) throws IOException {
-        Optional<String> id = ledger.state().opening().map(Entry.Open::ledgerId);
+        Optional<String> id = ledger.state().ledgerId();
         return id.isEmpty()
                 ? Optional.empty()
                 : Json.read(storage, file(table), LedgerHead.class).filter(head -> head.ledgerId.equals(id.get()));

@@ -28,7 +28,7 @@ public record Position(String topic, String topicId, int partition, long offset,
         return new KafkaPartition(topic, partition);
     }
 
-    /** Another offset of this Kafka partition, with nothing known of the record before it. */
+    /** The same Kafka partition at another offset, with no {@code lastRecord}. */
     public Position at(long otherOffset) {
         return new Position(topic, topicId, partition, otherOffset);
     }

@@ -6,10 +6,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of the offsets of one Kafka partition, from {@code from} up to but not including {@code to}. Offsets have
- * holes, so the records are counted.
+ * The committed offsets {@code [from, to)} of one Kafka partition. Offsets can have holes, so records are counted.
  *
- * @param progress the greatest event time of the rows, each capped by its Kafka time and by the clock
+ * @param progress the rows' greatest event time, each capped by its Kafka time and the clock; sealing's watermark
  * @param lastRecord null if it holds no record, or the broker gives no leader epochs
  */
 public record Range(

@@ -3,10 +3,10 @@ package dev.weir.ledger;
 import dev.weir.model.Counts;
 
 /**
- * The latest commits, as far back as nearly all their records were rejects. It tells a wholly wrong topic from a few
+ * Counts the rejects of consecutive commits that were at least 95% rejects. That tells a misconfigured table from a few
  * bad records, however slowly they come.
  *
- * @param isAccepted whether an operator has said that this one is meant
+ * @param isAccepted whether an operator has confirmed this streak with {@code weir accept}
  */
 public record RejectStreak(long rejects, boolean isAccepted) {
     static final RejectStreak NONE = new RejectStreak(0, false);

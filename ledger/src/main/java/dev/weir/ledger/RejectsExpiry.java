@@ -7,7 +7,7 @@ import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.time.LocalDate;
 
-/** Records, before they are deleted, that the rejects of the days before this one are meant to be gone. */
+/** Written before the rejects of earlier days are deleted, so that expired files do not look lost. */
 public record RejectsExpiry(LocalDate before) {
     public static RejectsExpiry read(Storage storage, TableDirectory table) throws IOException {
         return Json.read(storage, file(table), RejectsExpiry.class).orElse(new RejectsExpiry(LocalDate.EPOCH));

@@ -9,8 +9,8 @@ import java.util.Map;
 /**
  * Figures that are only reported. A summary of release 0.1.0 lacks them, and they then count from that summary on.
  *
- * @param ofRun what the run that has the table has committed
- * @param replayedRejects how many rejects a replay has made rows or skips
+ * @param ofRun what the current run has committed
+ * @param replayedRejects how many rejects were turned into rows or skips by {@code weir rejects replay}
  * @param emptyColumns the columns that are NULL in all of the latest rows, with the number of those rows
  */
 public record Statistics(Counts ofRun, long replayedRejects, Map<String, Long> emptyColumns) {

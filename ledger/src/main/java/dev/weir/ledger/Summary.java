@@ -28,12 +28,12 @@ record Summary(
         @Nullable LastBatch lastBatch,
         @Nullable String owner,
         @Nullable Statistics statistics) {
-    /** Whether both account for the same records and files. What only a later release stores is left out. */
+    /** Whether both describe the same records and files. Fields that an older release does not write are ignored. */
     boolean agreesWith(Summary other) {
-        return accounts().equals(other.accounts());
+        return comparedFields().equals(other.comparedFields());
     }
 
-    private List<@Nullable Object> accounts() {
+    private List<@Nullable Object> comparedFields() {
         return Arrays.asList(
                 head,
                 opening.number(),

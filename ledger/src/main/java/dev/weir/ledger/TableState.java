@@ -36,7 +36,7 @@ public final class TableState {
     private final SortedMap<String, Long> unknownKeys = new TreeMap<>();
     private final SortedMap<String, Long> rejectReasons = new TreeMap<>();
     private final SortedMap<String, FileSet> rejectDays = new TreeMap<>();
-    private final AcceptedChanges outside;
+    private final AcceptedChanges accepted;
     private long head;
     private Entry.@Nullable Open opening;
     private @Nullable Instant sealedThrough;
@@ -50,7 +50,7 @@ public final class TableState {
     private Statistics statistics = Statistics.NONE;
 
     TableState() {
-        outside = new AcceptedChanges();
+        accepted = new AcceptedChanges();
     }
 
     TableState(Summary summary) {
@@ -67,7 +67,7 @@ public final class TableState {
         unknownKeys.putAll(summary.unknownKeys());
         rejectReasons.putAll(summary.rejectReasons());
         rejectDays.putAll(summary.rejectDays());
-        outside = summary.outside();
+        accepted = summary.outside();
         streak = summary.streak();
         pause = summary.pause();
         lastBatch = summary.lastBatch();
@@ -85,12 +85,17 @@ public final class TableState {
         return head;
     }
 
+    /** Tells this ledger from an earlier or later one in the same place. Empty until the table is first opened. */
+    public Optional<String> ledgerId() {
+        return opening().map(Entry.Open::ledgerId);
+    }
+
     /** The entry that began the current epoch. */
     public Optional<Entry.Open> opening() {
         return Optional.ofNullable(opening);
     }
 
-    /** The name of the table that the ledger belongs to. One of release 0.1.0 has none until it is next opened. */
+    /** The name of the table that the ledger belongs to. A ledger of release 0.1.0 gets one when it is next opened. */
     public Optional<String> owner() {
         return Optional.ofNullable(owner);
     }
@@ -99,9 +104,14 @@ public final class TableState {
         return statistics;
     }
 
-    /** The rows that the table holds: those that were committed, as accepted changes have left them. */
+    /** The rows that the table holds: those that were committed, corrected by accepted changes. */
     public long rows() {
         return partitions.values().stream().mapToLong(Tally::rows).sum();
+    }
+
+    /** Whether this run opened the current epoch. */
+    public boolean isHeldBy(Run run) {
+        return opening != null && opening.run().id().equals(run.id());
     }
 
     /** Whether a run once held the table and another has opened it since. */
@@ -167,7 +177,7 @@ public final class TableState {
         return streak;
     }
 
-    /** Why the run that has the table has paused it, if so. */
+    /** Why the current run has paused the table, if it has. */
     public Optional<String> pause() {
         return Optional.ofNullable(pause);
     }
@@ -176,25 +186,25 @@ public final class TableState {
         return Optional.ofNullable(lastBatch);
     }
 
-    /** Whether there are no files whose meaning a new layout could change. */
+    /** Whether the table has no files of rows, so that its layout may still change freely. */
     public boolean isEmpty() {
-        return partitions.isEmpty() && outside.inherited().isEmpty();
+        return partitions.isEmpty() && accepted.inherited().isEmpty();
     }
 
-    /** For reading only. */
+    /** The caller must not modify its collections. */
     public AcceptedChanges acceptedChanges() {
-        return outside;
+        return accepted;
     }
 
     /** The files that a partition would hold had it never been compacted. */
     public FileSet expectedFiles(String partition) {
         Tally tally = partitions.get(partition);
-        return outside.inherited()
+        return accepted.inherited()
                 .getOrDefault(partition, FileSet.NONE)
                 .plus(tally == null ? FileSet.NONE : tally.contents());
     }
 
-    /** Refuses an entry that must not be written next. */
+    /** Refuses an entry that has the wrong number, or is a commit of an epoch that has ended. */
     void checkNext(Entry entry) {
         if (entry.number() != head + 1) {
             throw new IllegalArgumentException("entry " + entry.number() + " cannot follow " + head);
@@ -242,7 +252,7 @@ public final class TableState {
                 unknownKeys,
                 rejectReasons,
                 rejectDays,
-                outside,
+                accepted,
                 streak,
                 pause,
                 lastBatch,
@@ -251,7 +261,7 @@ public final class TableState {
     }
 
     private void open(Entry.Open open) {
-        if (opening != null && !opening.run().id().equals(open.run().id())) {
+        if (opening != null && !isHeldBy(open.run())) {
             statistics = statistics.forNewRun();
             earlierRuns.addLast(opening.run().id());
             if (earlierRuns.size() > MAX_EARLIER_RUNS) {
@@ -261,7 +271,7 @@ public final class TableState {
         opening = open;
         owner = open.table() == null ? owner : open.table();
         pause = null;
-        outside.inherited().putAll(open.inherited());
+        accepted.inherited().putAll(open.inherited());
         for (Position position : open.positions()) {
             cursors.merge(
                     position.source(),
@@ -272,10 +282,7 @@ public final class TableState {
     }
 
     private void commit(Entry.Commit commit) {
-        for (Range range : commit.ranges()) {
-            Cursor cursor = cursors.getOrDefault(range.source(), Cursor.before(range, commit.time()));
-            cursors.put(range.source(), cursor.after(range, commit.time()));
-        }
+        commit.ranges().forEach(range -> Cursor.advance(cursors, range, commit.time()));
         streak = streak.after(commit.added());
         addFiles(commit);
         commit.seals().forEach(seal -> seal(seal, commit));
@@ -292,13 +299,13 @@ public final class TableState {
         List<DataFile> late = insert.files().stream()
                 .filter(file -> requireNonNull(partitions.get(file.partition())).isSealed())
                 .toList();
-        lateRows += late.stream().mapToLong(DataFile::rows).sum();
+        lateRows += DataFile.rowsIn(late);
         insert.seals()
                 .forEach((partition, by) ->
                         partitions.computeIfPresent(partition, (name, tally) -> tally.seal(by, insert)));
         if (!insert.isMarked()) {
-            outside.unmarked().addAll(insert.seals().keySet());
-            late.forEach(file -> outside.unmarked().add(file.partition()));
+            accepted.unmarked().addAll(insert.seals().keySet());
+            late.forEach(file -> accepted.unmarked().add(file.partition()));
         }
         if (insert.batch() != null) {
             lastBatch = new LastBatch(insert.batch(), insert.number(), insert.isFinal());
@@ -310,9 +317,9 @@ public final class TableState {
     private void addFiles(Entry entry) {
         entry.files().forEach(file -> add(file, entry));
         entry.rejectFiles().forEach(file -> rejectDays.merge(file.partition(), file.asFileSet(), FileSet::plus));
-        entry.replayed()
-                .forEach(file ->
-                        rejectDays.merge(file.partition(), FileSet.NONE.minus(file.asFileSet()), FileSet::plus));
+        for (DataFile file : entry.replayed()) {
+            rejectDays.merge(file.partition(), FileSet.NONE.minus(file.asFileSet()), FileSet::plus);
+        }
     }
 
     private static void countByName(Map<String, Long> counts, Map<String, Long> totals) {
@@ -341,9 +348,9 @@ public final class TableState {
                             && !cursor.position().topicId().equals(next.topicId()));
             cursors.put(next.source(), new Cursor(next, stopped == null ? null : stopped.progress(), accept.time()));
         }
-        accept.partitions().forEach(restated -> restate(restated, accept));
+        accept.partitions().forEach(recounted -> recount(recounted, accept));
         accept.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, FileSet::plus));
-        outside.add(accept);
+        accepted.add(accept);
     }
 
     private void recover(Entry.Recover recover) {
@@ -351,48 +358,51 @@ public final class TableState {
         recover.cursors().forEach(cursor -> cursors.put(cursor.position().source(), cursor));
         totals = recover.totals();
         lastBatch = recover.lastBatch();
-        for (RecountedPartition restated : recover.partitions()) {
-            adopt(restated.partition(), restated.period(), recover);
-            restate(restated, recover);
+        for (RecountedPartition recounted : recover.partitions()) {
+            ensureTally(recounted.partition(), recounted.period(), recover);
+            recount(recounted, recover);
         }
         recover.rejectDays().forEach((day, change) -> rejectDays.merge(day, change, FileSet::plus));
     }
 
-    /** Its rows were counted in all its files, so none of them is set apart as inherited any more. */
-    private void restate(RecountedPartition restated, Entry accept) {
-        Tally tally = partitions.get(restated.partition());
+    /** The recount covered all the partition's files, so its inherited files now count as part of its tally. */
+    private void recount(RecountedPartition recounted, Entry cause) {
+        Tally tally = partitions.get(recounted.partition());
         if (tally == null) {
-            outside.inherited().merge(restated.partition(), restated.change(), FileSet::plus);
+            accepted.inherited().merge(recounted.partition(), recounted.change(), FileSet::plus);
             return;
         }
-        FileSet change = restated.change()
-                .plus(requireNonNullElse(outside.inherited().remove(restated.partition()), FileSet.NONE));
-        long addedRows = restated.rows() - tally.rows();
-        putPartition(restated.partition(), tally.restate(change, addedRows, accept));
+        FileSet change = recounted
+                .change()
+                .plus(requireNonNullElse(accepted.inherited().remove(recounted.partition()), FileSet.NONE));
+        long addedRows = recounted.rows() - tally.rows();
+        putPartition(recounted.partition(), tally.adjust(change, addedRows, cause));
         if (tally.period() != null) {
-            putPeriod(requireNonNull(periods.get(tally.period())).restate(change, addedRows, accept));
+            putPeriod(requireNonNull(periods.get(tally.period())).adjust(change, addedRows, cause));
         }
     }
 
     private void add(DataFile file, Entry commit) {
-        putPartition(
-                file.partition(), adopt(file.partition(), file.period(), commit).plus(file, commit));
+        Tally tally = ensureTally(file.partition(), file.period(), commit);
+        putPartition(file.partition(), tally.plus(file, commit));
         if (file.period() != null) {
-            Tally whole = requireNonNull(periods.get(file.period())).plus(file, commit);
-            putPeriod(whole);
-            lateRows += whole.isSealed() ? file.rows() : 0;
+            Tally ofPeriod = requireNonNull(periods.get(file.period())).plus(file, commit);
+            putPeriod(ofPeriod);
+            lateRows += ofPeriod.isSealed() ? file.rows() : 0;
         }
     }
 
-    /** Returns the tally of a partition that is about to get rows, which begins here if it is new. */
-    private Tally adopt(String partition, @Nullable LocalDateTime period, Entry cause) {
-        outside.revive(partition);
+    /** Returns the tally of a partition that is about to get rows, creating it and its period's if they are new. */
+    private Tally ensureTally(String partition, @Nullable LocalDateTime period, Entry cause) {
+        accepted.forget(partition);
         Tally tally = partitions.getOrDefault(partition, Tally.empty(period));
         if (period != null) {
-            Tally whole = periods.getOrDefault(period, Tally.empty(period));
-            putPeriod(whole);
+            Tally ofPeriod = periods.getOrDefault(period, Tally.empty(period));
+            putPeriod(ofPeriod);
             // A partition that is new to a sealed period is sealed from the start.
-            tally = whole.isSealed() && !tally.isSealed() ? tally.seal(requireNonNull(whole.sealedBy()), cause) : tally;
+            tally = ofPeriod.isSealed() && !tally.isSealed()
+                    ? tally.seal(requireNonNull(ofPeriod.sealedBy()), cause)
+                    : tally;
         }
         putPartition(partition, tally);
         return tally;

@@ -29,10 +29,10 @@ public record Tally(
     }
 
     Tally plus(DataFile file, Entry commit) {
-        return restate(file.asFileSet(), file.rows(), commit);
+        return adjust(file.asFileSet(), file.rows(), commit);
     }
 
-    Tally restate(FileSet change, long addedRows, Entry cause) {
+    Tally adjust(FileSet change, long addedRows, Entry cause) {
         int revised = isSealed() && entry != cause.number() ? revision + 1 : revision;
         return new Tally(
                 period,

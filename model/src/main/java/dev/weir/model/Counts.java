@@ -1,6 +1,6 @@
 package dev.weir.model;
 
-/** The fates of some records. Each record has exactly one, and no instance can say otherwise. */
+/** How many records became rows, rejects and skips. The three always add up to {@code records}. */
 public record Counts(long records, long rows, long rejects, long skips) {
     public static final Counts NONE = new Counts(0, 0, 0, 0);
 

@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a file or a directory is, spelled as Hadoop and the metastore spell it: like a URI, but with nothing
- * percent-encoded, so a {@code %} in a partition's name is just a character.
+ * Where a file or a directory is, spelled as Hadoop spells it: like a URI, but with nothing percent-encoded, so a
+ * {@code %} in a partition's name is just a character.
  */
 public record Location(String scheme, String authority, String path) implements Serializable {
     private static final Pattern WITH_SCHEME =

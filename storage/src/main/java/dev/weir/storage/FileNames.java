@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The names of the data files that Weir writes: a stem that no other file ever has, the checksum of the bytes, and
- * the format. A file can thus be checked by itself, long after the record that first named it has been folded away.
+ * The names of the data files that Weir writes: a stem that no other file ever has, the checksum of the bytes, and the
+ * format. A file can thus be checked by itself, long after the ledger entry that added it has expired.
  */
 public final class FileNames {
     private static final String UNIQUE = "-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";

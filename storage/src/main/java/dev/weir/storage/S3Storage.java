@@ -137,7 +137,7 @@ final class S3Storage implements Storage, AutoCloseable {
                         RequestBody.fromBytes(content)));
     }
 
-    /** A put whose answer was lost is sent again, and then refused because of itself. The token tells that from a rival. */
+    /** A put whose answer was lost is retried, and then finds its own object. The token tells that from another's. */
     @Override
     public boolean putIfAbsent(Location file, byte[] content) throws IOException {
         String token = UUID.randomUUID().toString();
@@ -236,8 +236,7 @@ final class S3Storage implements Storage, AutoCloseable {
                     () -> client.deleteObjects(delete -> delete.bucket(first.authority())
                             .delete(batch -> batch.objects(keys).quiet(true))
                             .overrideConfiguration(S3Clients.timeToMove(client, keys.size() * DELETE_COST_BYTES))));
-            // The request succeeds even where a key is refused or throttled. By itself, that key is retried or
-            // explained.
+            // The request succeeds even if a key fails. Deleting that key alone retries it, or says why not.
             for (String failed :
                     answer.errors().stream().map(error -> error.key()).toList()) {
                 delete(new Location(first.scheme(), first.authority(), "/" + failed));

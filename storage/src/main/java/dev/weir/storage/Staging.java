@@ -39,7 +39,7 @@ public final class Staging {
         }
     }
 
-    /** Those of some files that have a copy here. */
+    /** Those of the given files that are still in staging. */
     public <F> List<F> holding(Collection<F> files, Function<F, String> name) {
         Set<String> stems = stems();
         return files.stream()
@@ -55,8 +55,8 @@ public final class Staging {
     }
 
     /**
-     * Deletes what was written before an epoch. Its opening finished every earlier entry, and no older epoch can write
-     * another, so no entry will name these files. Returns how many.
+     * Deletes the files of older epochs, and returns how many. Opening this epoch published every earlier entry and
+     * fenced off those epochs, so no entry will ever name these files.
      */
     public int sweepBefore(long epoch, Instant now) throws IOException {
         return sweep(item -> item.name().endsWith(TableDirectory.TEMPORARY)

@@ -28,7 +28,7 @@ public record TableDirectory(Location root) {
         return weir().resolve("compactions");
     }
 
-    /** Where a data file waits until it is published. It is known by its name or by the stem of that. */
+    /** Where a data file waits until it is published. It takes the file's name, or its {@link FileNames#stem}. */
     public Location staged(String fileName) {
         return staging().resolve(FileNames.stem(fileName) + STAGED);
     }

@@ -34,7 +34,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one table's deliveries into ledger entries. There is one for each table, whatever the parallelism. */
+/** Turns one table's {@link WriteResult}s into ledger entries. Each table has one, whatever the parallelism. */
 public final class Committer {
     private final Table table;
     private final Run run;
@@ -57,9 +57,9 @@ public final class Committer {
         return table.spec();
     }
 
-    /** Each writer's deliveries must come in the order in which it made them. */
-    public void accept(WriteResult delivery) {
-        pending.add(delivery);
+    /** Each writer's results must come in the order in which it made them. */
+    public void accept(WriteResult result) {
+        pending.add(result);
     }
 
     public boolean hasPending() {
@@ -80,19 +80,19 @@ public final class Committer {
     }
 
     /**
-     * Commits what has been delivered and seals what is complete. After an exception, this committer is spent and the
-     * job must start again from the ledger.
+     * Commits the pending results, and seals the periods that are complete. After an exception, this committer must not
+     * be used again: the job restarts from the ledger.
      *
-     * @param kafka taken after the last delivery came, so that it shows whether those records were of the right topic
+     * @param kafka taken after the last result came, so that it shows whether a topic was replaced while it was read
      * @return the entry, unless there was nothing to record
      * @throws EndOfRun if a newer run has the table
      */
     public Optional<Entry.Commit> commit(KafkaView kafka) throws IOException {
         Optional<Entry> entry = transaction.append(state -> decide(state, kafka));
         if (entry.filter(Entry.Pause.class::isInstance).isPresent()) {
-            // The job starts again, so that its readers let go of the table, and then cannot open it.
-            discard(delivery -> true);
-            throw WeirException.data("Table " + spec().name() + " must pause.");
+            // Failing restarts the job, so that its readers drop the table. The pause keeps it from reopening.
+            discard(result -> true);
+            throw WeirException.data("Table " + table.name() + " must pause.");
         }
         if (entry.isPresent()) {
             pending.clear();
@@ -103,69 +103,48 @@ public final class Committer {
     private Optional<Entry> decide(TableState state, KafkaView kafka) throws IOException {
         Entry.Open opening =
                 state.opening().orElseThrow(() -> new Ownership(table).ledgerIsGone("this run has opened it"));
-        if (!opening.run().id().equals(run.id())) {
-            discard(delivery -> true);
-            throw EndOfRun.superseded(spec().name(), opening.run());
+        if (!state.isHeldBy(run)) {
+            discard(result -> true);
+            throw EndOfRun.superseded(table.name(), opening.run());
         }
-        // The offsets of an older epoch are being read again.
-        discard(delivery -> delivery.epoch() != opening.number());
-        if (pending.isEmpty() || !isSameTopics(kafka)) {
+        // Results of an older epoch are fenced off. The current epoch reads their offsets again.
+        discard(result -> result.epoch() != opening.number());
+        // Results wait while a topic's id differs from the ledger's: Kafka's answer was stale, or the table will pause.
+        if (pending.isEmpty() || !opening.positions().stream().allMatch(kafka::hasTopicOf)) {
             return Optional.empty();
         }
-        Optional<Entry.Commit> commit = draft(opening.number(), kafka);
+        Optional<Entry.Commit> commit = draft(state, opening.number(), kafka);
         if (commit.isEmpty()) {
             pending.clear();
         }
-        return commit.map(drafted -> RejectGuard.objection(spec(), state, drafted)
+        return commit.map(drafted -> RejectGuard.reasonToPause(spec(), state, drafted)
                 .<Entry>map(reason -> new Entry.Pause(drafted.number(), drafted.time(), reason))
                 .orElse(drafted));
     }
 
-    private void discard(Predicate<WriteResult> isVoid) throws IOException {
-        for (WriteResult delivery : pending.stream().filter(isVoid).toList()) {
-            table.storage().deleteAll(table.layout().unpublished(delivery.files(), delivery.rejectFiles()));
+    private void discard(Predicate<WriteResult> isObsolete) throws IOException {
+        for (WriteResult result : pending.stream().filter(isObsolete).toList()) {
+            table.storage().deleteAll(table.layout().unpublished(result.files(), result.rejectFiles()));
         }
-        pending.removeIf(isVoid);
+        pending.removeIf(isObsolete);
     }
 
-    /** Deliveries are held back while a topic's id differs from the ledger's: Kafka's answer was stale, or the table is about to pause. */
-    private boolean isSameTopics(KafkaView kafka) {
-        return ledger.state().opening().orElseThrow().positions().stream().allMatch(kafka::hasTopicOf);
-    }
-
-    private Optional<Entry.Commit> draft(long epoch, KafkaView kafka) {
-        TableState state = ledger.state();
+    private Optional<Entry.Commit> draft(TableState state, long epoch, KafkaView kafka) {
         Instant now = clock.instant();
         Map<KafkaPartition, Range> ranges = new TreeMap<>();
-        List<DataFile> files = new ArrayList<>();
-        List<DataFile> rejectFiles = new ArrayList<>();
-        Map<String, Long> unknownKeys = new TreeMap<>();
-        Map<String, Long> rejectReasons = new TreeMap<>();
-        for (WriteResult delivery : pending) {
-            delivery.ranges().forEach(range -> ranges.merge(range.source(), range, Range::then));
-            files.addAll(delivery.files());
-            rejectFiles.addAll(delivery.rejectFiles());
-            delivery.unknownKeys().forEach((key, count) -> unknownKeys.merge(key, count, Long::sum));
-            delivery.rejectReasons().forEach((reason, count) -> rejectReasons.merge(reason, count, Long::sum));
-        }
+        WriteResult.concat(pending, WriteResult::ranges)
+                .forEach(range -> ranges.merge(range.source(), range, Range::then));
         Map<KafkaPartition, Cursor> cursors = new HashMap<>(state.cursors());
-        ranges.forEach((source, range) -> cursors.put(
-                source, cursors.getOrDefault(source, Cursor.before(range, now)).after(range, now)));
+        ranges.values().forEach(range -> Cursor.advance(cursors, range, now));
         ranges.values()
                 .removeIf(range -> range.from() == range.to() && state.cursors().containsKey(range.source()));
-        checkRows(
-                files,
-                ranges.values().stream()
-                        .mapToLong(range -> range.counts().rows())
-                        .sum());
-        checkRows(
-                rejectFiles,
-                ranges.values().stream()
-                        .mapToLong(range -> range.counts().rejects())
-                        .sum());
-
+        List<DataFile> files = WriteResult.concat(pending, WriteResult::files);
+        List<DataFile> rejectFiles = WriteResult.concat(pending, WriteResult::rejectFiles);
+        Counts counts = ranges.values().stream().map(Range::counts).reduce(Counts.NONE, Counts::plus);
+        checkRows(files, counts.rows());
+        checkRows(rejectFiles, counts.rejects());
         Sealer.Verdict verdict = sealer.judge(state, cursors, files, kafka);
-        if (ranges.isEmpty() && !verdict.isNews()) {
+        if (ranges.isEmpty() && !verdict.needsEntry()) {
             return Optional.empty();
         }
         return Optional.of(new Entry.Commit(
@@ -177,15 +156,15 @@ public final class Committer {
                 rejectFiles,
                 verdict.seals(),
                 verdict.through(),
-                unknownKeys,
-                rejectReasons,
+                WriteResult.sum(pending, WriteResult::unknownKeys),
+                WriteResult.sum(pending, WriteResult::rejectReasons),
                 emptyColumns()));
     }
 
     /** The columns that are NULL in every pending row. Null if there are no rows. */
     private @Nullable List<String> emptyColumns() {
         return pending.stream()
-                .filter(delivery -> !delivery.files().isEmpty())
+                .filter(result -> !result.files().isEmpty())
                 .map(WriteResult::emptyColumns)
                 .filter(Objects::nonNull)
                 .reduce((first, second) ->
@@ -195,7 +174,7 @@ public final class Committer {
 
     /** Records were counted as they were read, and rows as they were written. A difference must never be committed. */
     private static void checkRows(List<DataFile> files, long counted) {
-        long written = files.stream().mapToLong(DataFile::rows).sum();
+        long written = DataFile.rowsIn(files);
         if (written != counted) {
             throw new IllegalStateException("the files hold " + written + " rows, but " + counted + " were counted");
         }

@@ -10,12 +10,12 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 
-/** Keeps a wholly wrong topic, or a wholly wrong table, from being committed as rejects. */
+/** Pauses a table when nearly all its records are rejects, which points to a wrong topic or wrong settings. */
 final class RejectGuard {
     private RejectGuard() {}
 
     /** Why the table must pause rather than make this commit, if so. */
-    static Optional<String> objection(TableSpec table, TableState state, Entry.Commit commit) {
+    static Optional<String> reasonToPause(TableSpec table, TableState state, Entry.Commit commit) {
         Counts counts = commit.added();
         RejectStreak streak = state.streak().after(counts);
         if (!table.rejects().isGuarded() || counts.rejects() == 0 || !streak.isAlarming()) {

@@ -39,7 +39,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
     @Override
     public void processElement(StreamRecord<byte[]> element) {
         Failures.reporting(monitor(), () -> requireNonNull(committers)
-                .accept(Json.parse(element.getValue(), WriteResult.class, "A writer's delivery")));
+                .accept(Json.parse(element.getValue(), WriteResult.class, "A writer's result")));
     }
 
     @Override

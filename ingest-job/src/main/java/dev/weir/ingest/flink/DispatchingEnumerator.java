@@ -118,7 +118,7 @@ final class DispatchingEnumerator implements SplitEnumerator<LedgerSource.Nothin
         return Optional.of(new Survey(current, orders, current.dispatcher.isSettled()));
     }
 
-    /** Runs on Flink's coordinator thread, as all the other methods do. */
+    /** Sends a survey's instructions to the readers. Runs on Flink's coordinator thread, as the overridden methods do. */
     private void act(Optional<Survey> result, @Nullable Throwable failure) {
         if (failure != null) {
             throw Failures.toFlink(monitor, failure);

@@ -13,6 +13,6 @@ final class Events {
     /** From a reader that has followed this many instructions and has nothing left to read. */
     record CaughtUp(int instructions) implements SourceEvent {}
 
-    /** From a reader that lost its place in a table, once what it had read is committed. */
+    /** From a reader whose next offset for a table is gone from Kafka, once what it had read is committed. */
     record Halted(String table, long epoch) implements SourceEvent {}
 }

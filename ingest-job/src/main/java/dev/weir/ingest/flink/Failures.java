@@ -7,7 +7,7 @@ import java.io.IOException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 
-/** Carries failures into Flink and out of it. */
+/** Reports a failure to the user, and decides whether Flink restarts the job after it. */
 final class Failures {
     private static final String JOB = "the job";
 

@@ -49,13 +49,13 @@ final class FetchingReader implements SourceReader<ReadEvent, LedgerSource.Nothi
         if (isEnded) {
             return InputStatus.END_OF_INPUT;
         }
-        List<ReadEvent> feeds;
+        List<ReadEvent> events;
         try {
-            feeds = fetcher.poll();
+            events = fetcher.poll();
         } catch (RuntimeException failure) {
             throw Failures.toFlink(monitor, failure);
         }
-        feeds.forEach(output::collect);
+        events.forEach(output::collect);
         boolean isUnassigned = fetcher.isUnassigned();
         if (isUnassigned || System.nanoTime() - lagMeasuredAt > LAG_EVERY_NANOS) {
             lagMeasuredAt = System.nanoTime();
@@ -103,7 +103,7 @@ final class FetchingReader implements SourceReader<ReadEvent, LedgerSource.Nothi
         return List.of();
     }
 
-    /** The committer works before its own snapshot, so by now it has had what was read before the halt. */
+    /** The committer commits before its own snapshot, so by now it has handled all that was read before the halt. */
     @Override
     public void notifyCheckpointComplete(long checkpoint) {
         haltedAt.getOrDefault(checkpoint, Map.of())

@@ -71,7 +71,7 @@ public final class IngestJob {
                 .forceNonParallel();
     }
 
-    /** A job that goes on tries for ever; one that is meant to finish must also be able to fail. */
+    /** A continuous job restarts for ever. One that runs until it has caught up gives up after a few attempts. */
     private static Map<String, String> restarts(JobSpec spec) {
         return Map.of(
                 "restart-strategy.type", "exponential-delay",

@@ -12,13 +12,13 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
- * Kafka, read from where the ledger says. Flink's own Kafka source trusts restored offsets and hides the consumer's
- * position. This one has no splits and no state, which Flink would restore; its two halves talk in {@link Events}.
+ * A Kafka source that starts from the ledger's offsets. Flink's own trusts restored offsets and hides the consumer's
+ * position. This one has no splits or state for Flink to restore; enumerator and readers exchange {@link Events}.
  */
 final class LedgerSource implements Source<ReadEvent, LedgerSource.Nothing, LedgerSource.Nothing> {
     private static final long serialVersionUID = 1L;
 
-    /** The source's split and its checkpoint. */
+    /** The empty placeholder for the split and the checkpoint that Flink's interface requires. */
     enum Nothing implements SourceSplit {
         INSTANCE;
 

@@ -20,7 +20,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@link Writers} in the source's chain, and sends their deliveries ahead of each barrier, as JSON. */
+/** Runs {@link Writers} in the source's chain, and sends their results ahead of each barrier, as JSON. */
 final class WriterOperator extends AbstractStreamOperator<byte[]>
         implements OneInputStreamOperator<ReadEvent, byte[]>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
@@ -81,7 +81,7 @@ final class WriterOperator extends AbstractStreamOperator<byte[]>
         super.close();
     }
 
-    private void send(List<WriteResult> deliveries) {
-        deliveries.forEach(delivery -> output.collect(new StreamRecord<>(Json.write(delivery))));
+    private void send(List<WriteResult> results) {
+        results.forEach(result -> output.collect(new StreamRecord<>(Json.write(result))));
     }
 }

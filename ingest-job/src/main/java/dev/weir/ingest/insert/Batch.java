@@ -1,39 +1,26 @@
 package dev.weir.ingest.insert;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.weir.ingest.write.WriteResult;
 import dev.weir.ledger.DataFile;
 import java.util.List;
-import java.util.Map;
 
 /**
- * What all writers staged between two checkpoints.
+ * The results of all writers between two checkpoints. It is stored in Flink's state.
  *
- * @param watermark that had passed them by then
+ * @param watermark the job's, at the second checkpoint
  * @param isFinal whether a bounded input ended with it
  */
 public record Batch(String id, List<WriteResult> deliveries, long watermark, boolean isFinal) {
     List<DataFile> files() {
-        return deliveries.stream()
-                .flatMap(delivery -> delivery.files().stream())
-                .toList();
+        return WriteResult.concat(deliveries, WriteResult::files);
     }
 
     List<DataFile> rejectFiles() {
-        return deliveries.stream()
-                .flatMap(delivery -> delivery.rejectFiles().stream())
-                .toList();
+        return WriteResult.concat(deliveries, WriteResult::rejectFiles);
     }
 
-    Map<String, Long> rejectReasons() {
-        return deliveries.stream()
-                .flatMap(delivery -> delivery.rejectReasons().entrySet().stream())
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
-    }
-
-    /** Whether the ledger must name it. One that can only seal may be lost or come twice. */
-    boolean matters() {
+    /** False for a batch with no files that is not final. It can only seal, so it may safely be lost or repeated. */
+    boolean mustBeRecorded() {
         return isFinal || !files().isEmpty() || !rejectFiles().isEmpty();
     }
 }

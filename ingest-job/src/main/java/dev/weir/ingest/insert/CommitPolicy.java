@@ -6,13 +6,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a SQL job's table is committed.
+ * When a SQL job seals its table's partitions, and what it accepts on a restore.
  *
- * @param isMarked whether a sealed partition gets a {@code _SUCCESS}
- * @param continueAfter the entry after which the user has agreed to go on, though rows be repeated or dropped
+ * @param isMarked whether a sealed partition is signalled to readers as complete
+ * @param continueAfter the entry after which the user has agreed to go on, even if rows are repeated or dropped
  */
 public record CommitPolicy(Trigger trigger, boolean isMarked, @Nullable Long continueAfter) {
-    /** Judges a partition that has rows and is not sealed. */
+    /** Decides whether to seal a partition that has rows and is still open. */
     public interface Trigger {
         /** @param age since its first file was committed */
         Optional<Seal.By> judge(String partition, Duration age, long watermark);

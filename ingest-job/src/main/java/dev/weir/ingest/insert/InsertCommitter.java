@@ -29,21 +29,21 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 
-/** Turns a SQL job's deliveries into ledger entries. After an exception it is spent. */
+/** Turns a SQL job's {@link WriteResult}s into ledger entries. It must not be used again after an exception. */
 public final class InsertCommitter {
     private final Table table;
     private final Run run;
-    private final CommitPolicy terms;
+    private final CommitPolicy policy;
     private final InstantSource clock;
-    private final List<WriteResult> delivered = new ArrayList<>();
+    private final List<WriteResult> results = new ArrayList<>();
     private final NavigableMap<Long, Batch> pending = new TreeMap<>();
     private final Map<String, Instant> firstSeen = new TreeMap<>();
     private final Transaction transaction;
     private final Entry.Open opening;
-    private Optional<LastBatch> last = Optional.empty();
+    private Optional<LastBatch> lastBatch = Optional.empty();
 
     /**
-     * Commits what was restored, and only then opens an epoch, which sweeps staging.
+     * Commits the restored batches before it opens an epoch, since opening deletes older epochs' unpublished files.
      *
      * @param writersEpoch the same in every attempt of a run
      */
@@ -51,40 +51,40 @@ public final class InsertCommitter {
             Table table,
             Run run,
             long writersEpoch,
-            CommitPolicy terms,
+            CommitPolicy policy,
             Optional<CommitterState> restored,
             InstantSource clock)
             throws IOException {
         this.table = table;
         this.run = run;
-        this.terms = terms;
+        this.policy = policy;
         this.clock = clock;
-        restored.ifPresent(saved -> firstSeen.putAll(saved.firstSeen()));
+        restored.ifPresent(checkpoint -> firstSeen.putAll(checkpoint.firstSeen()));
         Takeover takeover = new Takeover(table, run, clock);
         this.transaction = takeover.transaction();
         this.opening = takeOver(takeover, restored, writersEpoch);
     }
 
     /**
-     * The epoch under which the writers of a run that is planned now name their files. They cannot wait for the
-     * committer, which in a batch job starts after them, so its opening spares all files from this number on.
+     * The epoch that a new run's writers put in their files' names. They cannot wait for the committer to open one, as
+     * in a batch job it starts after them. So its opening entry keeps all files from this epoch on.
      */
     public static long writersEpoch(Ledger ledger) {
         return ledger.state().head() + 1;
     }
 
-    public void accept(WriteResult delivery) {
+    public void accept(WriteResult result) {
 
-        delivered.add(delivery);
+        results.add(result);
     }
 
-    /** Makes a batch of what has been delivered, and returns all that the checkpoint must keep. */
+    /** Makes a batch of the results since the last checkpoint, and returns all that this checkpoint must keep. */
     public CommitterState snapshot(long checkpoint, long watermark, boolean isFinal) {
-        pending.put(checkpoint, new Batch(UUID.randomUUID().toString(), List.copyOf(delivered), watermark, isFinal));
-        delivered.clear();
+        pending.put(checkpoint, new Batch(UUID.randomUUID().toString(), List.copyOf(results), watermark, isFinal));
+        results.clear();
         return new CommitterState(
                 opening.ledgerId(),
-                last.map(LastBatch::id).orElse(null),
+                lastBatch.map(LastBatch::id).orElse(null),
                 List.copyOf(pending.values()),
                 Map.copyOf(firstSeen));
     }
@@ -98,8 +98,8 @@ public final class InsertCommitter {
 
     /** Commits all of a batch job, which has no checkpoints. A second attempt of the same run commits nothing. */
     public void completeRun() throws IOException {
-        if (last.filter(batch -> batch.id().equals(run.id())).isEmpty()) {
-            commit(new Batch(run.id(), delivered, Long.MIN_VALUE, true));
+        if (lastBatch.filter(batch -> batch.id().equals(run.id())).isEmpty()) {
+            commit(new Batch(run.id(), results, Long.MIN_VALUE, true));
         }
     }
 
@@ -114,16 +114,16 @@ public final class InsertCommitter {
         }
     }
 
-    /** The next restored batch or, when none is left, the opening. Nothing if the ledger must be looked at again. */
+    /** The entry for the next restored batch or, when none is left, the opening entry. Empty means try again. */
     private Optional<Entry> resume(Takeover takeover, Optional<CommitterState> restored, long writersEpoch)
             throws IOException {
         TableState state = takeover.ledger().state();
         state.opening().filter(other -> other.firstLiveEpoch() > writersEpoch).ifPresent(newer -> {
-            throw EndOfRun.superseded(table.spec().name(), newer.run());
+            throw EndOfRun.superseded(table.name(), newer.run());
         });
-        List<Batch> due;
+        List<Batch> uncommitted;
         try {
-            due = new RestoreCheck(table, state, terms).due(restored);
+            uncommitted = new RestoreCheck(table, state, policy).uncommitted(restored);
         } catch (WeirException refusal) {
             // An earlier attempt may have just published the files that seem to be gone.
             if (takeover.ledger().catchUp()) {
@@ -131,11 +131,11 @@ public final class InsertCommitter {
             }
             throw refusal;
         }
-        last = state.lastBatch();
+        lastBatch = state.lastBatch();
         return Optional.of(
-                due.isEmpty()
+                uncommitted.isEmpty()
                         ? takeover.opening(List.of(), null, writersEpoch)
-                        : draft(state, due.get(0)).orElseThrow());
+                        : draft(state, uncommitted.get(0)).orElseThrow());
     }
 
     private void commit(Batch batch) throws IOException {
@@ -143,20 +143,20 @@ public final class InsertCommitter {
             refuseIfReplaced(state);
             return draft(state, batch);
         });
-        if (batch.matters()) {
-            last = Optional.of(new LastBatch(batch.id(), entry.orElseThrow().number(), batch.isFinal()));
+        if (batch.mustBeRecorded()) {
+            lastBatch =
+                    Optional.of(new LastBatch(batch.id(), entry.orElseThrow().number(), batch.isFinal()));
         }
     }
 
-    /** Another attempt shows itself by its opening or, before that, by committing what it restored. */
+    /** Fences this attempt off once another has opened an epoch or, before that, committed a restored batch. */
     private void refuseIfReplaced(TableState state) {
         Entry.Open current = state.opening().orElseThrow();
-        if (!current.run().id().equals(run.id())) {
-            throw EndOfRun.superseded(table.spec().name(), current.run());
+        if (!state.isHeldBy(run)) {
+            throw EndOfRun.superseded(table.name(), current.run());
         }
-        if (current.number() != opening.number() || !state.lastBatch().equals(last)) {
-            throw WeirException.unavailable(
-                    "Another attempt has written table " + table.spec().name() + ".", null);
+        if (current.number() != opening.number() || !state.lastBatch().equals(lastBatch)) {
+            throw WeirException.unavailable("Another attempt has written table " + table.name() + ".", null);
         }
     }
 
@@ -172,21 +172,21 @@ public final class InsertCommitter {
         Map<String, Seal.By> seals = new TreeMap<>();
         for (String partition : open) {
             Duration age = Duration.between(firstSeen.computeIfAbsent(partition, first -> now), now);
-            (batch.isFinal() ? Optional.of(Seal.By.END) : terms.trigger().judge(partition, age, batch.watermark()))
+            (batch.isFinal() ? Optional.of(Seal.By.END) : policy.trigger().judge(partition, age, batch.watermark()))
                     .ifPresent(by -> seals.put(partition, by));
         }
-        if (!batch.matters() && seals.isEmpty()) {
+        if (!batch.mustBeRecorded() && seals.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(new Entry.Insert(
                 state.head() + 1,
                 now,
-                batch.matters() ? batch.id() : null,
+                batch.mustBeRecorded() ? batch.id() : null,
                 batch.isFinal(),
                 batch.files(),
                 batch.rejectFiles(),
-                batch.rejectReasons(),
+                WriteResult.sum(batch.deliveries(), WriteResult::rejectReasons),
                 seals,
-                terms.isMarked()));
+                policy.isMarked()));
     }
 }

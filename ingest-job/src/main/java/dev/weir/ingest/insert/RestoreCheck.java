@@ -1,6 +1,5 @@
 package dev.weir.ingest.insert;
 
-import dev.weir.ledger.Entry;
 import dev.weir.ledger.LastBatch;
 import dev.weir.ledger.TableState;
 import dev.weir.ledger.table.Table;
@@ -11,14 +10,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Holds what Flink restored against the ledger. */
-record RestoreCheck(Table table, TableState state, CommitPolicy terms) {
-    /**
-     * The restored batches that are still to be committed.
-     *
-     * @throws WeirException if going on would repeat or drop rows
-     */
-    List<Batch> due(Optional<CommitterState> restored) throws IOException {
+/** Compares the state that Flink restored with the ledger, to find what is still to be committed. */
+record RestoreCheck(Table table, TableState state, CommitPolicy policy) {
+    /** @throws WeirException if going on would repeat or drop rows, and the user has not agreed to that */
+    List<Batch> uncommitted(Optional<CommitterState> restored) throws IOException {
         Optional<LastBatch> last = state.lastBatch();
         if (restored.isEmpty()) {
             return last.filter(batch -> !batch.isFinal()).isEmpty()
@@ -26,19 +21,21 @@ record RestoreCheck(Table table, TableState state, CommitPolicy terms) {
                     : refuse(
                             "a job that has not finished wrote it, and this one starts with none of that job's state, so it could repeat or drop rows");
         }
-        CommitterState saved = restored.get();
-        if (!state.opening().map(Entry.Open::ledgerId).equals(Optional.of(saved.ledgerId()))) {
+        CommitterState checkpoint = restored.get();
+        if (!state.ledgerId().equals(Optional.of(checkpoint.ledgerId()))) {
             return refuse("the restored checkpoint is of another ledger, so the rows before it are not in this table");
         }
-        List<Batch> pending = saved.pending().stream().filter(Batch::matters).toList();
-        int done = last.map(batch -> pending.stream().map(Batch::id).toList().indexOf(batch.id()) + 1)
-                .orElse(0);
-        if (done == 0 && !last.map(LastBatch::id).equals(Optional.ofNullable(saved.base()))) {
+        List<Batch> pending =
+                checkpoint.pending().stream().filter(Batch::mustBeRecorded).toList();
+        String lastId = last.map(LastBatch::id).orElse(null);
+        int committed =
+                lastId == null ? 0 : pending.stream().map(Batch::id).toList().indexOf(lastId) + 1;
+        if (committed == 0 && !Objects.equals(lastId, checkpoint.base())) {
             return refuse(
-                    "the restored checkpoint is not the one that it was last committed from, so rows would be repeated or dropped");
+                    "the restored checkpoint does not match the table's last commit, so rows would be repeated or dropped");
         }
-        List<Batch> due = pending.subList(done, pending.size());
-        for (Batch batch : due) {
+        List<Batch> uncommitted = pending.subList(committed, pending.size());
+        for (Batch batch : uncommitted) {
             for (Location file : table.layout().unpublished(batch.files(), batch.rejectFiles())) {
                 if (!table.storage().exists(file)) {
                     return refuse(
@@ -46,12 +43,12 @@ record RestoreCheck(Table table, TableState state, CommitPolicy terms) {
                 }
             }
         }
-        return due;
+        return uncommitted;
     }
 
     private List<Batch> refuse(String reason) {
         long entry = state.lastBatch().map(LastBatch::entry).orElse(0L);
-        if (Objects.equals(terms.continueAfter(), entry)) {
+        if (Objects.equals(policy.continueAfter(), entry)) {
             return List.of();
         }
         throw WeirException.data("Weir will not write table " + table.name() + ": " + reason

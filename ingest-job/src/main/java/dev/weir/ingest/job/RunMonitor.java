@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a run shows of itself to a terminal in the same process, and how that terminal asks it to stop. Nothing that is
- * stored depends on it. A part of the run in another process finds a monitor that nobody watches.
+ * Carries a run's progress and problems to a terminal in the same process, and that terminal's request to stop. Nothing
+ * that is stored depends on it. A task in another process gets a monitor that nobody watches.
  */
 public final class RunMonitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunMonitor.class);

@@ -21,7 +21,7 @@ public record Services(Topics topics, Catalog catalog, ExecutorService threads) 
         this(new KafkaTopics(pipeline.kafka()), Catalog.of(pipeline), Parallel.threads("weir-tables", THREADS));
     }
 
-    /** Asks Kafka and the catalog about a table side by side, so that servers which are down cost one time-out. */
+    /** Asks Kafka and the catalog about a table in parallel, so that two dead servers cost only one time-out. */
     public Troubles probe(TableSpec table) throws IOException {
         List<Supplier<Optional<WeirException>>> calls =
                 List.of(() -> kafkaTrouble(table), () -> failureOf(() -> catalog.describe(table.name())));

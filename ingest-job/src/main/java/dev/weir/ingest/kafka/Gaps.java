@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Finds what keeps a table from going on where its ledger says. Weir skips nothing by itself. */
+/** Finds offsets that a table still needs but Kafka no longer has. Weir never skips them by itself. */
 public final class Gaps {
     private Gaps() {}
 
-    /** Why the table is paused, if it is. */
+    /** Why the table cannot be opened, if a topic is missing or has a gap. */
     public static Optional<String> obstacle(TableSpec table, TableState state, Topics kafka) {
         Map<String, Topics.Topic> topics = kafka.describe(table.topics());
         for (String topic : knownIds(table, state).keySet()) {
@@ -31,12 +31,12 @@ public final class Gaps {
                         gaps + " To go on from what Kafka holds, run `weir accept` with --table " + table.name() + ".");
     }
 
-    /** Why the table is paused for the run that has it, if it is. */
+    /** Why the table is paused for its current run, by a gap or by a pause entry, if it is. */
     public static Optional<String> pause(TableSpec table, TableState state, Topics kafka) {
         return obstacle(table, state, kafka).or(state::pause);
     }
 
-    /** The gaps in the topics that the ledger has read. A listed topic that is gone is none: it must come back, or go from the list. */
+    /** The gaps in the topics that the ledger has read. A listed topic that is missing is left to {@link #obstacle}. */
     public static List<Gap> find(TableSpec table, TableState state, Topics kafka, Map<String, Topics.Topic> topics) {
         List<Gap> gaps = new ArrayList<>();
         List<Position> next = new ArrayList<>();

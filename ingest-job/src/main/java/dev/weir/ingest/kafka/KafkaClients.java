@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Makes Kafka's clients. The pipeline's properties override Weir's tuning, but not what its promises rest on. */
+/** Makes Kafka's clients. The pipeline's properties override Weir's tuning, but not what its guarantees depend on. */
 public final class KafkaClients {
     private static final Map<String, String> IMPATIENT =
             Map.of("request.timeout.ms", "10000", "default.api.timeout.ms", "15000");
@@ -70,7 +70,7 @@ public final class KafkaClients {
                         : new OffsetAndMetadata(last.offset() + 1, Optional.of(last.leaderEpoch()), ""));
     }
 
-    /** A warning for each property that Kafka's clients do not know. They pass over such a one in silence. */
+    /** A warning for each property that Kafka's clients do not know. They would silently ignore it. */
     public static List<String> unknownProperties(KafkaSettings settings) {
         if (settings.properties().isEmpty()) {
             return List.of();
@@ -84,7 +84,7 @@ public final class KafkaClients {
         return new TopicPartition(partition.topic(), partition.partition());
     }
 
-    public static KafkaPartition ours(TopicPartition partition) {
+    public static KafkaPartition toKafkaPartition(TopicPartition partition) {
         return new KafkaPartition(partition.topic(), partition.partition());
     }
 

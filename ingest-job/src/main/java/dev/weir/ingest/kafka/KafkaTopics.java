@@ -42,7 +42,7 @@ public final class KafkaTopics implements Topics {
     private final KafkaSettings settings;
     private @Nullable Admin connected;
 
-    /** What has been found whole under a leader, which stays so. A quiet partition would else be checked at every look. */
+    /** Positions found untruncated, which holds until the leader changes. It saves checking idle partitions again. */
     private final Map<KafkaPartition, Checked> intact = new ConcurrentHashMap<>();
 
     private record Checked(Position position, int leaderEpoch) {}
@@ -107,7 +107,7 @@ public final class KafkaTopics implements Topics {
             // A log is truncated only when its leader changes.
             Checked now = new Checked(position, end.leaderEpoch().orElse(last.leaderEpoch()));
             if (now.leaderEpoch() < last.leaderEpoch()) {
-                // The broker is back from a backup, and knows nothing of that epoch.
+                // The broker was restored from a backup, and does not know that leader epoch.
                 truncations.put(position.source(), Math.min(position.offset(), end.offset()));
             } else if (now.leaderEpoch() > last.leaderEpoch() && !now.equals(intact.get(position.source()))) {
                 doubtful.put(position.source(), now);
@@ -140,7 +140,7 @@ public final class KafkaTopics implements Topics {
         await(admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
                 .forEach((partition, committed) -> {
                     if (committed != null) {
-                        offsets.put(KafkaClients.ours(partition), committed.offset());
+                        offsets.put(KafkaClients.toKafkaPartition(partition), committed.offset());
                     }
                 });
         return offsets;
@@ -203,7 +203,7 @@ public final class KafkaTopics implements Topics {
         await(admin().listOffsets(request, new ListOffsetsOptions(isolation)).all())
                 .forEach((partition, found) -> {
                     if (found.offset() >= 0) {
-                        offsets.put(KafkaClients.ours(partition), found);
+                        offsets.put(KafkaClients.toKafkaPartition(partition), found);
                     }
                 });
         return offsets;

@@ -76,7 +76,7 @@ public interface Topics extends AutoCloseable {
     /** A topic's settings, such as {@code retention.ms}. */
     Map<String, String> settings(String topic);
 
-    /** Shows offsets as a group's, for lag monitors. Nothing rests on it, so it neither waits nor fails. */
+    /** Commits offsets to a consumer group, only for lag monitors. It neither waits nor fails. */
     void report(String group, Map<KafkaPartition, Long> offsets);
 
     /** What the topics of some tables hold now. */

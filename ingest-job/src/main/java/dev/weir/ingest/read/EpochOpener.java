@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Takes a table over for a run: finishes what the last writer left, and begins an epoch that voids all earlier ones. */
+/** Opens a new epoch of a table for a pipeline's run, which fences off earlier ones, and finds where to start reading. */
 public final class EpochOpener {
     /** An epoch just begun, the offsets from which it reads, and the topics as they were. */
     public record Epoch(long number, List<Position> positions, Map<String, Topics.Topic> topics) {}
@@ -58,11 +58,10 @@ public final class EpochOpener {
         Takeover takeover = new Takeover(table, run, clock);
         Map<String, Topics.Topic> found = new TreeMap<>();
         Entry.Open opening = takeover.append(state -> {
-                    if (state.pause().isPresent()
-                            && state.opening().orElseThrow().run().id().equals(run.id())) {
+                    if (state.pause().isPresent() && state.isHeldBy(run)) {
                         throw WeirException.data(state.pause().get());
                     }
-                    // While it is down the table waits here, and fails no other's writers.
+                    // If it is down, only this table waits. Failing in a writer would restart all tables.
                     registry.ifPresent(SchemaRegistry::check);
                     StartingPositions start = new StartingPositions(spec(), state, topics);
                     found.clear();

@@ -13,11 +13,11 @@ public sealed interface Instruction extends Serializable {
     /**
      * Read these Kafka partitions for a table. A new epoch replaces all that came before; the same one adds to it.
      *
-     * @param ends where to stop in each; none for a run that goes on
+     * @param ends the offset at which to stop in each; empty for a continuous run
      */
     record Assign(String table, long epoch, List<Position> positions, Map<KafkaPartition, Long> ends)
             implements Instruction, ReadEvent {}
 
-    /** Stop reading for a table, and drop what is not delivered. */
+    /** Stop reading for a table, and discard the files that have not gone to the committer. */
     record Revoke(String table) implements Instruction, ReadEvent {}
 }

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** From a reader to the writer on the same thread. Positions travel behind their records. */
+/** What a reader passes to the writer on the same thread. An offset never arrives ahead of the records before it. */
 public sealed interface ReadEvent permits Instruction.Assign, Instruction.Revoke, ReadEvent.Records, ReadEvent.Halt {
     String table();
 
@@ -13,6 +13,6 @@ public sealed interface ReadEvent permits Instruction.Assign, Instruction.Revoke
     record Records(String table, KafkaPartition source, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next)
             implements ReadEvent {}
 
-    /** Nothing more will come for a table in this epoch, so deliver it at the next barrier, due or not. */
+    /** Nothing more will come for a table in this epoch, so commit it at the next checkpoint, even if it is not due. */
     record Halt(String table) implements ReadEvent {}
 }

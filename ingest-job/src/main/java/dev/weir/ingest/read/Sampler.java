@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 
-/** Reads stretches of Kafka for a command that only looks. */
+/** Reads ranges of Kafka for commands that inspect records and write nothing. */
 public final class Sampler implements AutoCloseable {
     private static final String NAME = "sample";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -43,9 +43,9 @@ public final class Sampler implements AutoCloseable {
         Instant heard = Instant.now();
         try {
             while (!fetcher.isUnassigned()) {
-                for (ReadEvent feed : fetcher.poll()) {
+                for (ReadEvent event : fetcher.poll()) {
                     heard = Instant.now();
-                    if (feed instanceof ReadEvent.Records records) {
+                    if (event instanceof ReadEvent.Records records) {
                         records.records().forEach(out);
                     }
                 }

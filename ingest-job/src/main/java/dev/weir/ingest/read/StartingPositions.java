@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Where an epoch begins to read, and whether Kafka still has that. */
+/** Finds the offsets from which an epoch reads, and checks that Kafka still has them. */
 final class StartingPositions {
 
     private final TableSpec table;
@@ -46,17 +46,17 @@ final class StartingPositions {
         Gaps.obstacle(table, state, kafka).ifPresent(obstacle -> {
             throw WeirException.data(obstacle);
         });
-        Map<KafkaPartition, Long> fresh = forNewTopics();
+        Map<KafkaPartition, Long> unread = forNewTopics();
         List<KafkaPartition> partitions = Topics.partitionsOf(topics.values());
         Map<KafkaPartition, Long> earliest = kafka.offsets(partitions, Topics.Mark.EARLIEST);
         return partitions.stream()
                 .map(partition -> Optional.ofNullable(state.cursors().get(partition))
                         .map(cursor -> resume(cursor.position(), earliest.getOrDefault(partition, 0L)))
-                        .orElseGet(() -> position(partition, fresh.getOrDefault(partition, 0L))))
+                        .orElseGet(() -> position(partition, unread.getOrDefault(partition, 0L))))
                 .toList();
     }
 
-    /** The {@code start} to record: the pipeline file's if a topic begins by it now, and else the one that last did. */
+    /** The {@code start} to record: the pipeline file's if it applies to a new topic now, else the one last recorded. */
     String startInEffect() {
         Optional<String> recorded = state.opening().map(Entry.Open::start);
         return recorded.isPresent()
@@ -67,7 +67,7 @@ final class StartingPositions {
                 : describe(table.start());
     }
 
-    /** Says so if the pipeline file's {@code start} has been changed, and changes nothing. */
+    /** A warning if the pipeline file's {@code start} has been edited, but no longer has any effect. */
     Optional<String> warning() {
         return table.start() == null || startInEffect().equals(describe(table.start()))
                 ? Optional.empty()
@@ -90,8 +90,8 @@ final class StartingPositions {
     }
 
     /**
-     * A known position keeps its topic's id, so a topic that is replaced just now is found out before any commit. One from
-     * a broker that gave no ids takes the id that the topic has now. A last record that has expired can show no truncation.
+     * A position keeps its recorded topic id, so that a topic replaced just now is noticed before any commit. If the
+     * broker gave no ids then, it takes today's. An expired last record cannot show truncation, so it is dropped.
      */
     private Position resume(Position known, long earliest) {
         LastRecord last = known.lastRecord();
@@ -103,17 +103,17 @@ final class StartingPositions {
 
     /** The offsets that {@code start} gives the topics that the ledger has never read. */
     Map<KafkaPartition, Long> forNewTopics() {
-        Set<String> fresh = new TreeSet<>(topics.keySet());
-        fresh.addAll(table.topics().names());
-        fresh.removeAll(Gaps.knownIds(table, state).keySet());
+        Set<String> unread = new TreeSet<>(topics.keySet());
+        unread.addAll(table.topics().names());
+        unread.removeAll(Gaps.knownIds(table, state).keySet());
         Map<Start, List<KafkaPartition>> byStart = new HashMap<>();
-        for (String name : fresh) {
+        for (String name : unread) {
             Topics.Topic topic = topics.get(name);
             if (topic == null) {
                 throw WeirException.usage("Topic " + name + " of table " + table.name()
                         + " does not exist. Create it, or correct `topics`.");
             }
-            // All that a topic holds is new if it has come to match the pattern since the first run.
+            // A topic that has come to match the pattern since the first run is read from its beginning.
             boolean isDiscovered = state.head() > 0 && !table.topics().names().contains(name);
             byStart.computeIfAbsent(
                             isDiscovered || table.start() == null ? Start.Edge.EARLIEST : table.start(),
@@ -125,11 +125,11 @@ final class StartingPositions {
                     + ", which must match a whole name, as clicks-.* does.");
         }
         Map<KafkaPartition, Long> offsets = new HashMap<>();
-        byStart.forEach((start, partitions) -> offsets.putAll(starting(partitions, start)));
+        byStart.forEach((start, partitions) -> offsets.putAll(offsetsFor(partitions, start)));
         return offsets;
     }
 
-    private Map<KafkaPartition, Long> starting(List<KafkaPartition> partitions, Start start) {
+    private Map<KafkaPartition, Long> offsetsFor(List<KafkaPartition> partitions, Start start) {
         if (start == Start.Edge.EARLIEST) {
             return kafka.offsets(partitions, Topics.Mark.EARLIEST);
         }
@@ -137,15 +137,15 @@ final class StartingPositions {
         if (start instanceof Start.At at) {
             offsets.putAll(kafka.offsetsAt(partitions, at.time()));
         } else if (start instanceof Start.Group group) {
-            takeStated(offsets, kafka.groupOffsets(group.id()), "consumer group " + group.id());
+            replaceWithStated(offsets, kafka.groupOffsets(group.id()), "consumer group " + group.id());
         } else if (start instanceof Start.Offsets stated) {
-            takeStated(offsets, stated.offsets(), "`offsets`");
+            replaceWithStated(offsets, stated.offsets(), "`offsets`");
         }
         return offsets;
     }
 
-    /** Replaces end offsets by stated ones. Only an empty partition may go without. */
-    private void takeStated(Map<KafkaPartition, Long> ends, Map<KafkaPartition, Long> stated, String source) {
+    /** Replaces end offsets by stated ones. Only an empty partition may lack one. */
+    private void replaceWithStated(Map<KafkaPartition, Long> ends, Map<KafkaPartition, Long> stated, String source) {
         Map<KafkaPartition, Long> earliest = kafka.offsets(ends.keySet(), Topics.Mark.EARLIEST);
         String refusal = "Table " + table.name() + " cannot start from " + source + ". ";
         ends.replaceAll((partition, end) -> {

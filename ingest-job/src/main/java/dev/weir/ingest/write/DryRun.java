@@ -42,7 +42,7 @@ public final class DryRun {
     /** Returns false for a reject. */
     public boolean add(ConsumerRecord<ByteBuffer, ByteBuffer> record, Instant now) {
         batch.truncate(0);
-        router.forget();
+        router.reset();
         try {
             if (reader.read(record, batch) != RowReader.Result.ROW) {
                 noteFilled();

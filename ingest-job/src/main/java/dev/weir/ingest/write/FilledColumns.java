@@ -37,7 +37,7 @@ final class FilledColumns {
         return names;
     }
 
-    /** The same writer, which also adds each batch here. */
+    /** Wraps a writer so that each batch that it writes is also added here. */
     BatchWriter watching(BatchWriter writer) {
         return new BatchWriter() {
             @Override

@@ -20,7 +20,7 @@ public final class InsertWriter {
         /** Appends it to a batch of {@link TableSpec#batchFields}. */
         void appendTo(StructVector batch) throws Rejection;
 
-        /** What a reject keeps of it. */
+        /** The row as text, to store if it is rejected. */
         String text();
     }
 
@@ -42,7 +42,7 @@ public final class InsertWriter {
         long bytes = batch.usedBytes();
         try {
             row.appendTo(batch);
-            rows.place(batch, Math.toIntExact(batch.usedBytes() - bytes), -1, nowMillis);
+            rows.routeLastRow(batch, Math.toIntExact(batch.usedBytes() - bytes), -1, nowMillis);
         } catch (Rejection rejection) {
             batch.truncate(size);
             rejects.write(
@@ -52,7 +52,7 @@ public final class InsertWriter {
         }
     }
 
-    /** Closes the files whose first row, or whose last, came before these times. They are delivered with the rest. */
+    /** Closes the files whose first row, or last row, came before these times. They go into the next result. */
     public void roll(long begunBeforeMillis, long usedBeforeMillis) throws IOException {
         rows.roll(begunBeforeMillis, usedBeforeMillis);
     }
@@ -65,7 +65,8 @@ public final class InsertWriter {
                 rows.finish(),
                 rejects.finish(),
                 Map.of(),
-                rejects.takeReasons());
+                rejects.takeReasons(),
+                null);
     }
 
     public void discard() {

@@ -47,7 +47,7 @@ public final class MemoryBudget {
         partitions.remove(partition);
     }
 
-    /** Told after each row roughly how much heap it took. It may shrink any open partition. */
+    /** Call it after each row, with roughly the heap that the row took. It may shrink any open partition. */
     void grown(long added) throws IOException {
         bytesUntilMeasure -= added;
         if (bytesUntilMeasure < 0) {
@@ -57,7 +57,7 @@ public final class MemoryBudget {
         }
     }
 
-    /** Shrinks the largest partitions first, and by more than is needed, so that this is seldom. */
+    /** Shrinks the largest partitions first, and by more than is needed, so that this happens seldom. */
     private void keepWithin(long bytes) throws IOException {
         PriorityQueue<Measured> largest =
                 new PriorityQueue<>(Comparator.comparingLong(Measured::bytes).reversed());

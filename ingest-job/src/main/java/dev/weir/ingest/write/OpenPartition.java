@@ -5,12 +5,13 @@ import dev.weir.ledger.DataFile;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition's rows since the last delivery: a batch, the file that full batches go to, and the files already
- * closed. A partition with few rows opens no file until it is finished, so thousands can be open at once.
+ * One partition's rows since the last {@link WriteResult}: a batch, the file that full batches go to, and the files
+ * already closed. A partition with few rows opens no file until it is finished, so thousands can be open at once.
  */
 final class OpenPartition {
     private static final int BATCH_ROWS = 8192;
@@ -74,7 +75,7 @@ final class OpenPartition {
         return (batch == null ? 0 : batch.allocatedBytes()) + (file == null ? 0 : file.heapBytes());
     }
 
-    /** Frees memory in the way that harms the files least: a small page, else a small row group, else a small file. */
+    /** Frees memory in the way that harms the files least: ends a page early, else a row group, else the file. */
     void shrink() throws IOException {
         if (batch != null && (file == null || batch.allocatedBytes() > file.heapBytes())) {
             encodeBatch();
@@ -86,11 +87,15 @@ final class OpenPartition {
         }
     }
 
-    /** Closes the open file, and returns all the closed ones. */
-    List<DataFile> finish() throws IOException {
-        close();
-        files.budget().remove(this);
-        return closed;
+    /** Closes the open files of some partitions, and returns all their files. They take no more rows. */
+    static List<DataFile> finishAll(Collection<OpenPartition> partitions) throws IOException {
+        List<DataFile> all = new ArrayList<>();
+        for (OpenPartition partition : partitions) {
+            partition.close();
+            partition.files.budget().remove(partition);
+            all.addAll(partition.closed);
+        }
+        return all;
     }
 
     void discard() {

@@ -10,7 +10,7 @@ import java.time.Instant;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What has become of one Kafka partition's records since the last delivery. */
+/** Builds the {@link Range} of one Kafka partition's records since the last {@link WriteResult}. */
 final class OpenRange {
     private final Position start;
     private long from;

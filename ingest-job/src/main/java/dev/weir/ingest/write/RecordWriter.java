@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Makes each of a table's records a row, a reject or a skip. */
+/** Decodes each of a table's Kafka records, and writes it as a row or as a reject, or skips it. */
 public final class RecordWriter {
     public enum Fate {
         ROW,
         REJECT,
         SKIP,
-        /** A skip that had an event time, and so shows progress as a row does. */
+        /** Dropped by {@code where}. It counts as a skip, but its event time advances sealing as a row's does. */
         FILTERED
     }
 
@@ -31,7 +31,7 @@ public final class RecordWriter {
         this.rejects = new RejectWriter(table, epoch, budget);
     }
 
-    /** @param day under which it is kept if it is a reject */
+    /** @param day the partition of the rejects table to use if it is rejected */
     public Fate write(ConsumerRecord<ByteBuffer, ByteBuffer> record, long nowMillis, LocalDate day) throws IOException {
         try {
             StructVector batch = rows.batch();
@@ -40,9 +40,9 @@ public final class RecordWriter {
                 return Fate.SKIP;
             }
             if (result == RowReader.Result.FILTERED) {
-                return rows.pass(batch, record.timestamp(), nowMillis) ? Fate.FILTERED : Fate.SKIP;
+                return rows.dropLastRow(batch, record.timestamp(), nowMillis) ? Fate.FILTERED : Fate.SKIP;
             }
-            rows.place(batch, reader.rowBytes(), record.timestamp(), nowMillis);
+            rows.routeLastRow(batch, reader.rowBytes(), record.timestamp(), nowMillis);
             return Fate.ROW;
         } catch (Rejection rejection) {
             rejects.write(record, rejection.reason(), day);
@@ -57,13 +57,20 @@ public final class RecordWriter {
     /** Closes the files of the records since the last call. */
     public WriteResult prepareCommit(String name, long epoch, List<Range> ranges) throws IOException {
         return new WriteResult(
-                name, epoch, ranges, rows.finish(), rejects.finish(), reader.takeUnknownKeys(), rejects.takeReasons());
+                name,
+                epoch,
+                ranges,
+                rows.finish(),
+                rejects.finish(),
+                reader.takeUnknownKeys(),
+                rejects.takeReasons(),
+                null);
     }
 
     /**
-     * The columns, stored or not, that had a value since the last call. Call it after {@link #prepareCommit}, since rows are
-     * looked at only as they are written out. A record that {@code where} drops counts too, as it shows that the
-     * column's key is spelled rightly.
+     * The columns, stored or not, that had a value since the last call. Call it after {@link #prepareCommit}, since
+     * rows are looked at only as they are written out. A record that {@code where} drops counts too, as it shows that
+     * the column's key is spelled correctly.
      */
     public Set<String> takeFilledColumns() {
         return rows.takeFilledColumns();

@@ -12,13 +12,11 @@ import dev.weir.formats.vector.Vector;
 import dev.weir.ledger.DataFile;
 import dev.weir.ledger.table.Table;
 import dev.weir.model.partition.PartitionNames;
-import dev.weir.model.schema.Column;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.model.schema.RejectsSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,9 +34,8 @@ final class RejectWriter {
     private final Map<String, Long> reasons = new TreeMap<>();
 
     RejectWriter(Table table, long epoch, MemoryBudget budget) {
-        List<Column> columns = RejectsSchema.COLUMNS;
         this.files = new StagedFiles(
-                table, epoch, budget, FileFormat.PARQUET, table.layout().rejectWriters(), columns);
+                table, epoch, budget, FileFormat.PARQUET, table.layout().rejectWriters(), RejectsSchema.COLUMNS);
     }
 
     void write(ConsumerRecord<ByteBuffer, ByteBuffer> record, String reason, LocalDate today) throws IOException {
@@ -62,10 +59,7 @@ final class RejectWriter {
     }
 
     List<DataFile> finish() throws IOException {
-        List<DataFile> closed = new ArrayList<>();
-        for (OpenPartition day : days.values()) {
-            closed.addAll(day.finish());
-        }
+        List<DataFile> closed = OpenPartition.finishAll(days.values());
         days.clear();
         return closed;
     }

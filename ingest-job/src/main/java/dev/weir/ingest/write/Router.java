@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a decoded row's partition. The row's period and partition values are packed into a few bytes and looked up, so
- * a path is spelled only for a partition's first row.
+ * a path is built only for a partition's first row.
  */
 final class Router {
     static final long NO_TIME = Long.MIN_VALUE;
@@ -43,7 +43,7 @@ final class Router {
     private static final long MAX_AHEAD_MILLIS = Duration.ofDays(1).toMillis();
     private static final int KAFKA_TIME = -1;
 
-    /** A partition. There is one instance for each until {@link #forget}, so comparing and hashing cost nothing. */
+    /** A partition. There is one instance for each until {@link #reset}, so comparing and hashing cost nothing. */
     static final class Route {
         private final String partition;
         private final @Nullable LocalDateTime period;
@@ -70,8 +70,8 @@ final class Router {
     private final int maxRoutes;
     private final int timeField;
     private final String timeSource;
-    private final List<Column> moved;
-    private final int firstMovedField;
+    private final List<Column> pathColumns;
+    private final int firstPathField;
     private final ByteSink key = new ByteSink();
     private final Map<ByteBuffer, Route> routes = new HashMap<>();
 
@@ -94,8 +94,8 @@ final class Router {
                 .orElse(KAFKA_TIME);
         timeSource =
                 partitioning.eventTimeColumn().map(name -> "column " + name).orElse("the Kafka record's time");
-        moved = partitioning.movedColumns();
-        firstMovedField = columns.size() - moved.size();
+        pathColumns = partitioning.movedColumns();
+        firstPathField = columns.size() - pathColumns.size();
     }
 
     Route route(StructVector batch, int row, long kafkaMillis, long nowMillis) throws Rejection {
@@ -105,13 +105,13 @@ final class Router {
                 enterPeriod(periods, wall);
             }
         }
-        if (lastRoute == null || !moved.isEmpty()) {
+        if (lastRoute == null || !pathColumns.isEmpty()) {
             lastRoute = lookUp(batch, row);
         }
         return lastRoute;
     }
 
-    /** Notes the progress that a row shows, and returns its event time. */
+    /** Sets {@link #progressMillis} from a row, and returns its event time. */
     long observe(StructVector batch, int row, long kafkaMillis, long nowMillis) throws Rejection {
         if (periods == null) {
             return NO_TIME;
@@ -121,12 +121,12 @@ final class Router {
         return eventMillis;
     }
 
-    /** How far the row just routed shows its Kafka partition to have come, or {@link #NO_TIME}. */
+    /** The last row's event time, capped by its Kafka time and the clock, for sealing; or {@link #NO_TIME}. */
     long progressMillis() {
         return progressMillis;
     }
 
-    void forget() {
+    void reset() {
         routes.clear();
         lastRoute = null;
     }
@@ -156,8 +156,8 @@ final class Router {
     private Route lookUp(StructVector batch, int row) throws Rejection {
         key.truncate(0);
         key.writeFixed(periodFrom, Long.BYTES);
-        for (int i = 0; i < moved.size(); i++) {
-            Vector values = batch.field(firstMovedField + i);
+        for (int i = 0; i < pathColumns.size(); i++) {
+            Vector values = batch.field(firstPathField + i);
             if (values instanceof BytesVector text) {
                 key.writeVarLong(text.length(row));
                 key.write(text.bytes(), text.start(row), text.end(row));
@@ -180,8 +180,8 @@ final class Router {
 
     private String partitionOf(StructVector batch, int row) throws Rejection {
         List<String> values = new ArrayList<>();
-        for (Column column : moved) {
-            String value = spell(column.type(), batch.field(firstMovedField + values.size()), row);
+        for (Column column : pathColumns) {
+            String value = format(column.type(), batch.field(firstPathField + values.size()), row);
             Optional<String> objection = PartitionNames.objectionTo(column.name(), value);
             if (objection.isPresent()) {
                 byte[] shown = ("\"" + value + "\"").getBytes(UTF_8);
@@ -194,13 +194,13 @@ final class Router {
         Optional<String> objection = PartitionNames.objectionTo(partition);
         if (objection.isPresent()) {
             throw Rejection.ofRecord(
-                    "columns " + moved.stream().map(Column::name).collect(joining(", "))
+                    "columns " + pathColumns.stream().map(Column::name).collect(joining(", "))
                             + " cannot name a partition, as " + objection.get());
         }
         return partition;
     }
 
-    private static String spell(Type type, Vector values, int row) {
+    private static String format(Type type, Vector values, int row) {
         if (values.isNull(row)) {
             return "";
         }

@@ -18,12 +18,12 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a table's row of a record: decodes it, applies {@code where} and computes columns. It serves one thread. */
+/** Turns a Kafka record into a row: decodes it, applies {@code where} and computes columns. Not thread-safe. */
 final class RowReader {
     enum Result {
         ROW,
 
-        /** The record is meant to be no row, such as a tombstone. */
+        /** The record holds no row by design, as a tombstone does. */
         SKIP,
 
         /** {@code where} is not true of it. */
@@ -34,7 +34,7 @@ final class RowReader {
     private final @Nullable Expressions expressions;
     private final Set<String> filterColumns;
 
-    /** For a record that cannot be read whole: of what {@code where} needs and the event time, then without the time. */
+    /** Fallbacks for a bad record: one decodes the columns of {@code where} and the event time, the next omits the time. */
     private final List<RecordDecoder> filterDecoders = new ArrayList<>();
 
     private final String noKeyIsRead;

@@ -8,7 +8,6 @@ import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.model.schema.Column;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,36 +20,36 @@ import org.jspecify.annotations.Nullable;
  * <p>A row's partition is known only once it is decoded. While rows keep going to one partition they are decoded
  * straight into its batch; a row that turns out to belong elsewhere is moved.
  */
-public final class RowWriter {
+final class RowWriter {
     private final Router router;
     private final StagedFiles files;
-    private final StructVector spare;
+    private final StructVector scratch;
     private final Map<Router.Route, OpenPartition> partitions = new LinkedHashMap<>();
     private Router.@Nullable Route lastRoute;
     private @Nullable OpenPartition lastPartition;
-    private boolean isInStreak;
+    private boolean isSameAsLast;
 
-    public RowWriter(Table table, long epoch, MemoryBudget budget) {
+    RowWriter(Table table, long epoch, MemoryBudget budget) {
         TableSpec spec = table.spec();
         List<Column> columns = Field.columns(spec.batchFields());
         this.router = new Router(spec);
         this.files = new StagedFiles(
                 table, epoch, budget, spec.storedAs(), table.layout().rowWriters(), columns);
-        this.spare = StructVector.of(columns);
+        this.scratch = StructVector.of(columns);
     }
 
-    /** Where to append the next row, whose fields are {@link TableSpec#batchFields}. Then call {@link #place}. */
-    public StructVector batch() {
-        return isInStreak && lastPartition != null ? lastPartition.batch() : spare;
+    /** Where to append the next row, whose fields are {@link TableSpec#batchFields}. Then call {@link #routeLastRow}. */
+    StructVector batch() {
+        return isSameAsLast && lastPartition != null ? lastPartition.batch() : scratch;
     }
 
     /**
-     * Finds the partition of the last row of that batch, and leaves the row there.
+     * Finds the partition of the last row of that batch, and moves the row there if need be.
      *
      * @param bytes roughly the heap that it takes
-     * @throws Rejection if it can be in none, in which case it is dropped
+     * @throws Rejection if it has no valid partition, in which case it is removed from the batch
      */
-    public void place(StructVector batch, int bytes, long kafkaMillis, long nowMillis) throws IOException, Rejection {
+    void routeLastRow(StructVector batch, int bytes, long kafkaMillis, long nowMillis) throws IOException, Rejection {
         int row = batch.size() - 1;
         Router.Route route;
         try {
@@ -59,8 +58,8 @@ public final class RowWriter {
             batch.truncate(row);
             throw rejection;
         }
-        isInStreak = route.equals(lastRoute);
-        OpenPartition partition = isInStreak && lastPartition != null ? lastPartition : switchTo(route);
+        isSameAsLast = route.equals(lastRoute);
+        OpenPartition partition = isSameAsLast && lastPartition != null ? lastPartition : switchTo(route);
         if (partition.batch() != batch) {
             partition.batch().appendFrom(batch, row);
             batch.truncate(row);
@@ -69,8 +68,8 @@ public final class RowWriter {
         partition.rowAdded(bytes);
     }
 
-    /** Drops the last row of that batch, and says whether {@link #progressMillis} is now the row's. */
-    boolean pass(StructVector batch, long kafkaMillis, long nowMillis) {
+    /** Drops a row that {@code where} filtered out. True if it had an event time, now in {@link #progressMillis}. */
+    boolean dropLastRow(StructVector batch, long kafkaMillis, long nowMillis) {
         files.filled().add(batch);
         try {
             return router.observe(batch, batch.size() - 1, kafkaMillis, nowMillis) != Router.NO_TIME;
@@ -87,18 +86,14 @@ public final class RowWriter {
         }
     }
 
-    /** How far the row just placed shows its Kafka partition to have come. */
     long progressMillis() {
         return router.progressMillis();
     }
 
     /** Closes all files, and returns those that were written since the last call. */
-    public List<DataFile> finish() throws IOException {
-        List<DataFile> closed = new ArrayList<>();
-        for (OpenPartition partition : partitions.values()) {
-            closed.addAll(partition.finish());
-        }
-        forget();
+    List<DataFile> finish() throws IOException {
+        List<DataFile> closed = OpenPartition.finishAll(partitions.values());
+        reset();
         return closed;
     }
 
@@ -107,9 +102,9 @@ public final class RowWriter {
     }
 
     /** Deletes the files that were written since {@link #finish}. */
-    public void discard() {
+    void discard() {
         partitions.values().forEach(OpenPartition::discard);
-        forget();
+        reset();
     }
 
     private OpenPartition switchTo(Router.Route route) {
@@ -119,9 +114,9 @@ public final class RowWriter {
         return lastPartition;
     }
 
-    private void forget() {
+    private void reset() {
         partitions.clear();
-        router.forget();
+        router.reset();
         lastRoute = null;
         lastPartition = null;
     }

@@ -45,7 +45,7 @@ final class StagedFiles {
         return budget;
     }
 
-    /** Has seen each batch that was written to one of these files. */
+    /** Tracks which columns had a value in any batch written to these files. */
     FilledColumns filled() {
         return filled;
     }
@@ -74,7 +74,7 @@ final class StagedFiles {
                 out -> filled.watching(writers.open(out)));
     }
 
-    /** For a file that was never delivered. One that stays behind is swept when the next epoch opens. */
+    /** For a file that never went to the committer. If this fails, opening the next epoch deletes it. */
     void deleteQuietly(String name, String partition) {
         try {
             table.storage().delete(table.layout().unpublished(name, partition));

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** One writer's part of one table in one epoch. */
+/** Writes one table's records on one thread in one epoch, and tracks the offset ranges that they cover. */
 final class TableWriter {
     private final TableSpec spec;
     private final long epoch;
@@ -61,12 +61,12 @@ final class TableWriter {
     }
 
     WriteResult prepareCommit() throws IOException {
-        WriteResult delivery = writer.prepareCommit(
+        WriteResult result = writer.prepareCommit(
                 spec.name().toString(),
                 epoch,
                 ranges.values().stream().map(OpenRange::take).toList());
         Set<String> filled = writer.takeFilledColumns();
-        return delivery.withEmptyColumns(spec.expectedColumns().stream()
+        return result.withEmptyColumns(spec.expectedColumns().stream()
                 .filter(column -> !filled.contains(column))
                 .toList());
     }

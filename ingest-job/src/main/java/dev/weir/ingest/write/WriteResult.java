@@ -4,9 +4,12 @@ import dev.weir.ledger.DataFile;
 import dev.weir.ledger.Range;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One writer's work on one table since its last delivery: closed files in staging, and the offsets that made them.
+/**
+ * What a writer sends the committer at a checkpoint: a table's closed, unpublished files and the offsets they cover.
  *
  * @param emptyColumns those that are NULL in all of its rows; null where that is not tracked
  */
@@ -19,15 +22,16 @@ public record WriteResult(
         Map<String, Long> unknownKeys,
         Map<String, Long> rejectReasons,
         @Nullable List<String> emptyColumns) {
-    public WriteResult(
-            String table,
-            long epoch,
-            List<Range> ranges,
-            List<DataFile> files,
-            List<DataFile> rejectFiles,
-            Map<String, Long> unknownKeys,
-            Map<String, Long> rejectReasons) {
-        this(table, epoch, ranges, files, rejectFiles, unknownKeys, rejectReasons, null);
+    /** Joins one list of each result. */
+    public static <T> List<T> concat(List<WriteResult> results, Function<WriteResult, List<T>> part) {
+        return results.stream().map(part).flatMap(List::stream).toList();
+    }
+
+    /** Adds up one map of counts of each result. */
+    public static Map<String, Long> sum(List<WriteResult> results, Function<WriteResult, Map<String, Long>> part) {
+        Map<String, Long> totals = new TreeMap<>();
+        results.forEach(result -> part.apply(result).forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        return totals;
     }
 
     WriteResult withEmptyColumns(List<String> columns) {

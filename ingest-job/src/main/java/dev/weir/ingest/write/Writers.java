@@ -25,25 +25,24 @@ public final class Writers implements Closeable {
     private final Map<String, Table> tables = new HashMap<>();
     private final Map<String, TableWriter> writers = new LinkedHashMap<>();
     private final Set<String> halted = new HashSet<>();
-    private final Duration tick;
+    private final Duration checkpointInterval;
     private final MemoryBudget budget;
     private final InstantSource clock;
 
-    /** @param tick the time between barriers */
-    public Writers(List<Table> tables, Duration tick, MemoryBudget budget, InstantSource clock) {
+    public Writers(List<Table> tables, Duration checkpointInterval, MemoryBudget budget, InstantSource clock) {
         tables.forEach(table -> this.tables.put(table.name().toString(), table));
-        this.tick = tick;
+        this.checkpointInterval = checkpointInterval;
         this.budget = budget;
         this.clock = clock;
     }
 
     /** Returns how many rows it made. */
-    public long accept(ReadEvent feed) throws IOException {
-        String table = feed.table();
-        if (feed instanceof ReadEvent.Records records) {
+    public long accept(ReadEvent event) throws IOException {
+        String table = event.table();
+        if (event instanceof ReadEvent.Records records) {
             return requireNonNull(writers.get(table)).write(records, clock.instant());
         }
-        if (feed instanceof Instruction.Assign assignment) {
+        if (event instanceof Instruction.Assign assignment) {
             TableWriter writer = writers.get(table);
             if (writer == null || writer.epoch() != assignment.epoch()) {
                 discard(table);
@@ -51,7 +50,7 @@ public final class Writers implements Closeable {
                 writers.put(table, writer);
             }
             writer.begin(assignment.positions());
-        } else if (feed instanceof ReadEvent.Halt) {
+        } else if (event instanceof ReadEvent.Halt) {
             halted.add(table);
         } else {
             discard(table);
@@ -59,30 +58,30 @@ public final class Writers implements Closeable {
         return 0;
     }
 
-    /** Delivers the tables that are due. That depends on the barrier's number alone, so all writers agree on it. */
-    public List<WriteResult> prepareDueCommits(long barrier) throws IOException {
-        return deliver(table -> halted.contains(table.name().toString())
-                || barrier % table.commit().interval().dividedBy(tick) == 0);
+    /** Closes the files of the tables that are due. That depends on the checkpoint's id alone, so all writers agree. */
+    public List<WriteResult> prepareDueCommits(long checkpoint) throws IOException {
+        return prepareCommits(table -> halted.contains(table.name().toString())
+                || checkpoint % table.commit().interval().dividedBy(checkpointInterval) == 0);
     }
 
     public List<WriteResult> prepareAllCommits() throws IOException {
-        return deliver(table -> true);
+        return prepareCommits(table -> true);
     }
 
-    /** Throws away what is not delivered. */
+    /** Discards the files that have not gone to the committer. */
     @Override
     public void close() {
         List.copyOf(writers.keySet()).forEach(this::discard);
     }
 
-    private List<WriteResult> deliver(Predicate<TableSpec> isDue) throws IOException {
-        List<WriteResult> deliveries = new ArrayList<>();
+    private List<WriteResult> prepareCommits(Predicate<TableSpec> isDue) throws IOException {
+        List<WriteResult> results = new ArrayList<>();
         for (TableWriter writer : writers.values()) {
             if (isDue.test(writer.spec())) {
-                deliveries.add(writer.prepareCommit());
+                results.add(writer.prepareCommit());
             }
         }
-        return deliveries;
+        return results;
     }
 
     private void discard(String table) {

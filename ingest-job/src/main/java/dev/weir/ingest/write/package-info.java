@@ -1,7 +1,7 @@
 /**
- * Records become staged files. A writer counts every record as a row, a reject or a skip, and at a barrier closes a
- * table's files and hands them on with the offsets that they cover. Until the committer has written that down, all of
- * it may be thrown away.
+ * Turns records into staged files. A writer counts every record as a row, a reject or a skip. At a checkpoint barrier
+ * it closes a table's files, and sends them to the committer with the offsets that they cover. Until they are in a
+ * ledger entry, they may safely be thrown away.
  */
 @NullMarked
 package dev.weir.ingest.write;

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What Kafka held no earlier than {@code time}. The time is noted first, so whatever was produced before it is below
- * these high watermarks.
+ * A snapshot of Kafka's topics and high watermarks. The {@code time} is noted before Kafka is asked, so every record
+ * produced before it is below these high watermarks.
  *
  * @param topicIds by name
  * @param highWatermarks lacks the partitions that could not be asked
@@ -18,7 +18,7 @@ public record KafkaView(
         Map<String, String> topicIds,
         List<KafkaPartition> partitions,
         Map<KafkaPartition, Long> highWatermarks) {
-    /** Whether a position's topic is still the one that it was read from. */
+    /** Whether a position's topic still exists, and has not been deleted and created again. */
     public boolean hasTopicOf(Position position) {
         String id = topicIds.get(position.topic());
         return id != null && Position.isSameTopic(id, position.topicId());

@@ -25,19 +25,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which periods are complete; the table's format signals that to readers. Each is judged by the progress of this moment.
- * What idleness once showed is not kept, so a backfill that arrives after a silence is sealed as its rows advance, and
- * not all at once.
+ * Decides which periods are complete: those that every Kafka partition has passed, by its rows or by being idle. It is
+ * a watermark that is computed afresh at each commit. Progress by idleness is not remembered, so a backfill that
+ * arrives after a silence is sealed as its rows advance, and not all at once.
  */
 public final class Sealer {
-    /** A stretch without rows that is this long or longer is more likely before the data than a gap in it. */
+    /** Empty periods are sealed too, but not a stretch this long, which more likely precedes the data. */
     private static final Duration LONGEST_GAP = Duration.ofDays(7);
 
     /**
      * @param through the event time through which periods are complete, if that is known
-     * @param isNews whether it is worth an entry of its own
+     * @param needsEntry whether to commit it even if no offset has moved
      */
-    public record Verdict(List<Seal> seals, @Nullable Instant through, boolean isNews) {
+    public record Verdict(List<Seal> seals, @Nullable Instant through, boolean needsEntry) {
         static final Verdict NONE = new Verdict(List.of(), null, false);
     }
 
@@ -57,7 +57,7 @@ public final class Sealer {
             return Verdict.NONE;
         }
         Instant byData = Instant.MAX;
-        Instant byAnyMeans = Instant.MAX;
+        Instant byDataOrIdleness = Instant.MAX;
         for (KafkaPartition partition : partitions(cursors, kafka)) {
             Cursor cursor = cursors.get(partition);
             Instant data = cursor == null || cursor.progress() == null ? Instant.MIN : cursor.progress();
@@ -65,22 +65,22 @@ public final class Sealer {
                     ? Instant.MIN
                     : idleness.progress(cursor, kafka).orElse(Instant.MIN);
             byData = earlier(byData, data);
-            byAnyMeans = earlier(byAnyMeans, idle.isAfter(data) ? idle : data);
+            byDataOrIdleness = earlier(byDataOrIdleness, idle.isAfter(data) ? idle : data);
         }
-        if (byAnyMeans.equals(Instant.MIN) || byAnyMeans.equals(Instant.MAX)) {
+        if (byDataOrIdleness.equals(Instant.MIN) || byDataOrIdleness.equals(Instant.MAX)) {
             return Verdict.NONE;
         }
-        Instant through = byAnyMeans.minus(table.seal().lateness());
+        Instant through = byDataOrIdleness.minus(table.seal().lateness());
         List<Seal> seals = new ArrayList<>();
         for (LocalDateTime period : complete(periods, through, state, cursors, files)) {
             boolean passed =
                     !byData.isBefore(periods.end(period).plus(table.seal().lateness()));
             seals.add(new Seal(period, passed ? Seal.By.DATA : Seal.By.IDLENESS));
         }
-        boolean movedOn = state.sealedThrough()
+        boolean hasAdvanced = state.sealedThrough()
                 .map(last -> periods.containing(through).isAfter(periods.containing(last)))
                 .orElse(true);
-        return new Verdict(seals, through, movedOn || !seals.isEmpty());
+        return new Verdict(seals, through, hasAdvanced || !seals.isEmpty());
     }
 
     /** Those that Kafka shows and those that the ledger knows, as either may be ahead of the other. */
@@ -112,7 +112,7 @@ public final class Sealer {
         for (LocalDateTime gapEnd : gapEnds) {
             Instant judged = state.sealedThrough().orElse(Instant.MAX);
             if (open.lower(gapEnd) == null && state.periods().lowerKey(gapEnd) == null) {
-                // Weir vouches for no empty period from before the table's first row or first run.
+                // Empty periods from before the table's first row or first run are not sealed.
                 Instant since = Collections.min(
                         cursors.values().stream().map(Cursor::quietSince).toList());
                 judged = since.isAfter(judged) ? since : judged;
@@ -125,7 +125,7 @@ public final class Sealer {
         return complete;
     }
 
-    /** The periods without rows that lead back from {@code end} to a known one or to {@code judged}; none if too many. */
+    /** The empty periods from {@code end} back to a known one or to {@code judged}; none if there are too many. */
     private static List<LocalDateTime> gapBefore(
             LocalDateTime end, Periods periods, Predicate<LocalDateTime> isKnown, Instant judged) {
         boolean beginsAtJudged = periods.end(end).isAfter(judged);
@@ -134,7 +134,7 @@ public final class Sealer {
             if (beginsAtJudged && !periods.end(period).isAfter(judged)) {
                 break;
             }
-            // One period is never too many, though it be a month.
+            // A gap of one period is always sealed, even if that is a month.
             if (!gap.isEmpty() && !period.isAfter(end.minus(LONGEST_GAP))) {
                 return List.of();
             }

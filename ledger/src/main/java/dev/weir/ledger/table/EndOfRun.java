@@ -4,7 +4,7 @@ import dev.weir.ledger.Run;
 import dev.weir.model.WeirException;
 import dev.weir.model.schema.TableName;
 
-/** A failure after which the run must exit, and not restart. */
+/** A failure after which the run must exit, and not restart. Most often a newer run has fenced it off. */
 public final class EndOfRun extends WeirException {
     private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Where a table's new files are written, and how they are encoded. */
 public interface FileLayout {
-    /** Where a file is until its entry is published. It is known by its name, or by the stem of that. */
+    /** Where a file is until its entry is published. It takes the file's name, or that name before its checksum. */
     Location unpublished(String fileName, String partition);
 
     /** Each call gives writers for one thread. */

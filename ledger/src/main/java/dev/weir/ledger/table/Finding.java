@@ -3,14 +3,14 @@ package dev.weir.ledger.table;
 import java.util.Locale;
 
 /**
- * Something that is not as the ledger says.
+ * One difference that {@code weir verify} found between the ledger and the files, the catalog or Kafka.
  *
  * @param directory below the table or its rejects; empty for the ledger and for Kafka
  */
 public record Finding(Kind kind, String directory, String message) {
     public enum Kind {
         LEDGER,
-        /** The last entry has been written, and not all that it calls for has been done. */
+        /** The last entry has been written, but is not fully published. */
         UNFINISHED,
         FILES,
         REJECT_FILES,

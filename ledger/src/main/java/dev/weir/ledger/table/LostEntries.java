@@ -38,7 +38,7 @@ public record LostEntries(Table table) {
     public boolean check(Ledger ledger) throws IOException {
         Optional<LedgerHead> head = LedgerHead.read(table.storage(), table.directory(), ledger);
         if (head.isPresent() && head.get().isLostFrom(ledger)) {
-            throw older(
+            throw ledgerIsOlder(
                     ledger,
                     LedgerHead.file(table.directory()) + " shows that entry "
                             + head.get().entry().number()
@@ -49,7 +49,7 @@ public record LostEntries(Table table) {
         return head.isPresent();
     }
 
-    /** For whoever is about to write the ledger. A table that has no {@link LedgerHead} yet is searched. */
+    /** As {@link #check}, but a table that has no {@link LedgerHead} yet is listed in full instead. */
     public void checkBeforeWriting(Ledger ledger) throws IOException {
         if (!check(ledger) && ledger.state().head() > 0) {
             LOG.info("Listing {}, once, to see that its ledger has all its files", table.location());
@@ -57,18 +57,18 @@ public record LostEntries(Table table) {
         }
     }
 
-    /** Refuses a table with files or markers that came from entries which the ledger lacks. */
+    /** Refuses a table whose files or completeness signals came from entries that the ledger lacks. */
     private void search(Ledger ledger) throws IOException {
         ReaderView view = table.view(ledger);
         long epoch = ledger.state().opening().orElseThrow().firstLiveEpoch();
         List<Storage.Item> suspects = new ArrayList<>();
-        Map<Location, Long> marked = new LinkedHashMap<>();
+        Map<Location, Long> signalled = new LinkedHashMap<>();
         for (String partition : differingPartitions(view)) {
             PartitionFiles files = view.exact(partition);
-            Location home = table.location().resolve(partition);
+            Location directory = table.location().resolve(partition);
             suspects.addAll(suspectsIn(files, epoch));
             if (files.differs()) {
-                view.signalledAt(partition).ifPresent(entry -> marked.put(home, entry));
+                view.signalledAt(partition).ifPresent(entry -> signalled.put(directory, entry));
             }
         }
         for (String day :
@@ -76,13 +76,13 @@ public record LostEntries(Table table) {
             suspects.addAll(suspectsIn(view.exactRejects(day), epoch));
         }
         List<Location> evidence = new ArrayList<>(inNoEntry(suspects));
-        if (evidence.isEmpty() && !marked.isEmpty()) {
+        if (evidence.isEmpty() && !signalled.isEmpty()) {
             ledger.catchUp();
-            marked.values().removeIf(entry -> entry <= ledger.state().head());
-            evidence.addAll(marked.keySet());
+            signalled.values().removeIf(entry -> entry <= ledger.state().head());
+            evidence.addAll(signalled.keySet());
         }
         if (!evidence.isEmpty()) {
-            throw older(
+            throw ledgerIsOlder(
                     ledger,
                     "later entries wrote these:\n  "
                             + evidence.stream()
@@ -97,7 +97,7 @@ public record LostEntries(Table table) {
         }
     }
 
-    /** Lists a level of directories at a time, side by side, as a table may have tens of thousands. */
+    /** Lists a level of directories at a time, in parallel, as a table may have tens of thousands. */
     private List<String> differingPartitions(ReaderView view) throws IOException {
         Queue<String> differing = new ConcurrentLinkedQueue<>();
         ExecutorService threads = Parallel.threads("weir-search", LISTINGS_AT_ONCE);
@@ -127,19 +127,19 @@ public record LostEntries(Table table) {
         return differing.stream().sorted().toList();
     }
 
-    /** Lost entries leave more of Weir's files than the ledger counts, and those are of its last epoch or a later one. */
+    /** Files that lost entries may have added: Weir's own, of the last epoch or later, where there are too many. */
     private static List<Storage.Item> suspectsIn(PartitionFiles files, long epoch) {
-        List<Storage.Item> ours = files.ours();
-        int foreign = files.found().size() - ours.size();
+        List<Storage.Item> fromWeir = files.ours();
+        int foreign = files.found().size() - fromWeir.size();
         boolean hasMore = files.surplus().files() > 0 && files.surplus().files() != foreign;
         return hasMore
-                ? ours.stream()
+                ? fromWeir.stream()
                         .filter(file -> FileNames.epoch(file.name()).orElse(-1L) >= epoch)
                         .toList()
                 : List.of();
     }
 
-    /** The files that ingestion published though no entry names them. One older than all kept entries is not judged. */
+    /** Those of the files that no entry names. A file older than every kept entry cannot be checked, and is left out. */
     private List<Location> inNoEntry(List<Storage.Item> files) throws IOException {
         Map<String, Storage.Item> unnamed = new TreeMap<>();
         files.forEach(file -> unnamed.put(file.name(), file));
@@ -157,7 +157,7 @@ public record LostEntries(Table table) {
         return unnamed.values().stream().map(Storage.Item::location).toList();
     }
 
-    private WeirException older(Ledger ledger, String evidence) {
+    private WeirException ledgerIsOlder(Ledger ledger, String evidence) {
         return WeirException.data("The ledger of table " + table.name()
                 + " is older than its files, so going on would store records twice. It ends at entry "
                 + ledger.state().head() + ", but " + evidence);

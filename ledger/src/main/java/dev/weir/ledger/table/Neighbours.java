@@ -13,11 +13,11 @@ import org.apache.commons.lang3.StringUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps tables' directories apart: a reader of the outer would see the inner's files. */
+/** Refuses tables whose directories overlap, since a query of the outer one would read the inner one's files. */
 public record Neighbours(Table table) {
     private static final Logger LOG = LoggerFactory.getLogger(Neighbours.class);
 
-    /** Refuses tables of one pipeline whose directories overlap. It asks no store. */
+    /** Refuses tables of one pipeline whose directories overlap. It does no I/O. */
     public static void checkApart(List<Table> tables) {
         Map<TableName, Location> seen = new LinkedHashMap<>();
         for (Table table : tables) {
@@ -42,7 +42,7 @@ public record Neighbours(Table table) {
 
     /** Refuses a table that lies inside another table or its rejects, or has another inside it. */
     public void check() throws IOException {
-        for (Location own : places()) {
+        for (Location own : locations()) {
             try {
                 for (Location above = own; !above.path().isEmpty(); above = above.parent()) {
                     refuseTableAt(above, own);
@@ -59,7 +59,7 @@ public record Neighbours(Table table) {
     }
 
     void refuseTablesWithin() throws IOException {
-        for (Location own : places()) {
+        for (Location own : locations()) {
             refuseTablesBelow(own, own);
         }
     }
@@ -83,7 +83,7 @@ public record Neighbours(Table table) {
         }
     }
 
-    private List<Location> places() {
+    private List<Location> locations() {
         return List.of(table.location(), table.rejectsLocation());
     }
 }

@@ -1,9 +1,9 @@
 package dev.weir.ledger.table;
 
-import dev.weir.ledger.Entry;
 import dev.weir.ledger.Ledger;
 import dev.weir.ledger.LedgerHead;
 import dev.weir.ledger.TableState;
+import dev.weir.ledger.table.TableFormat.Registered;
 import dev.weir.model.KafkaPartition;
 import dev.weir.model.Location;
 import dev.weir.model.WeirException;
@@ -14,10 +14,11 @@ import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Keeps a table and its ledger together: one ledger for one table. The ledger names its table, and the table's
- * properties in the catalog name the ledger. A rename in the catalog keeps those properties, and is known by them.
+ * Checks that a ledger and a table belong to each other. The ledger records the table's name, and the table's
+ * properties in the catalog record the ledger's id. A rename keeps those properties, which is how it is detected.
  */
 public record Ownership(Table table) {
     /** The table has been renamed in the catalog, and the pipeline file still has its old name. */
@@ -36,8 +37,8 @@ public record Ownership(Table table) {
 
     /** Refuses a ledger that is another table's, and an empty one where a table has been written before. */
     public void check(Ledger ledger) throws IOException {
-        boolean isOthers = table.spec().writtenBy() == TableSpec.Writer.OTHERS;
-        if (ledger.state().head() == 0 && !isOthers) {
+        boolean isWrittenByOthers = table.spec().writtenBy() == TableSpec.Writer.OTHERS;
+        if (ledger.state().head() == 0 && !isWrittenByOthers) {
             try {
                 refuseIfLedgerIsGone();
             } catch (WeirException refusal) {
@@ -48,18 +49,19 @@ public record Ownership(Table table) {
             }
         }
         Optional<String> other = ledger.state().head() == 0 ? Optional.empty() : otherOwner(ledger.state());
-        if (other.isPresent() && !isOthers) {
-            throw taken(
+        if (other.isPresent() && !isWrittenByOthers) {
+            throw locationTaken(
                     other.get(),
                     "Give this one a `location` of its own. If it is that same table under a new name, run `weir accept` with --table "
-                            + name() + ".");
+                            + table.name() + ".");
         }
     }
 
     /**
-     * The other table that the ledger belongs to, where only an operator can tell whether that is this one's old name.
+     * Describes the ledger's owner if that is not this table by name, but might be this table before a rename. Only an
+     * operator can tell. Empty if the ledger is this table's.
      *
-     * @throws WeirException where the catalog shows that it is not, or that this one's name is the old one
+     * @throws WeirException if the catalog shows that another table is at this location, or that this one was renamed
      */
     public Optional<String> otherOwner(TableState state) {
         if (nameToRecord().isEmpty()
@@ -67,16 +69,14 @@ public record Ownership(Table table) {
                         && state.owner().isEmpty())) {
             return Optional.empty();
         }
-        String ledgerId = state.opening().orElseThrow().ledgerId();
-        Optional<TableFormat.Registered> described = table.format().find(name());
-        boolean namesLedger =
-                described.flatMap(TableFormat.Registered::ledgerId).equals(Optional.of(ledgerId));
+        String ledgerId = state.ledgerId().orElseThrow();
+        Optional<Registered> registered = table.format().find(table.name());
+        boolean namesLedger = registered.flatMap(Registered::ledgerId).equals(Optional.of(ledgerId));
         Optional<String> other = state.owner().isPresent()
-                ? state.owner().filter(owner -> !owner.equals(name().toString()))
+                ? state.owner().filter(owner -> !owner.equals(table.name().toString()))
                 : namesLedger ? Optional.empty() : readerOfOtherTopics(state);
-        Optional<TableFormat.Registered> holder = described.isEmpty()
-                ? table.format()
-                        .findByLedger(ledgerId, name().database())
+        Optional<Registered> holder = registered.isEmpty()
+                ? findRenamed(table.name(), ledgerId, table.format())
                         .filter(this::isHere)
                         .findFirst()
                 : other.flatMap(any -> state.owner())
@@ -85,55 +85,52 @@ public record Ownership(Table table) {
                         .filter(this::isHere);
         if (holder.isPresent()) {
             throw other.isEmpty()
-                    ? new Renamed(name(), holder.get().name())
-                    : taken("table " + holder.get().name(), "Give this one a `location` of its own.");
+                    ? new Renamed(table.name(), holder.get().name())
+                    : locationTaken("table " + holder.get().name(), "Give this one a `location` of its own.");
         }
         return namesLedger
                 ? Optional.empty()
                 : other.map(owner -> state.owner().isPresent() ? "table " + owner : owner);
     }
 
-    /** Nothing for a SQL job's table that is only a path: each script may call it what it likes. */
-    public Optional<String> nameToRecord() {
+    /** The name for the ledger to record. Empty for a SQL table that is only a path, which each script may name anew. */
+    Optional<String> nameToRecord() {
         return table.spec().writtenBy() != TableSpec.Writer.PIPELINE
                         && !table.format().hasCatalog()
                 ? Optional.empty()
-                : Optional.of(name().toString());
+                : Optional.of(table.name().toString());
     }
 
-    /** For a table that the catalog does not have. Its rejects table, if that is left, names its ledger. */
+    /** For a table that the catalog lacks: looks for it under a new name, by the ledger id of its rejects table. */
     public static void refuseIfRenamed(TableName name, TableFormat format) {
         format.find(name.rejects())
-                .flatMap(TableFormat.Registered::ledgerId)
-                .flatMap(ledgerId -> format.findByLedger(ledgerId, name.database())
-                        .filter(found -> !found.name().equals(name))
-                        .findFirst())
+                .flatMap(Registered::ledgerId)
+                .flatMap(ledgerId -> findRenamed(name, ledgerId, format).findFirst())
                 .ifPresent(found -> {
                     throw new Renamed(name, found.name());
                 });
     }
 
     public WeirException ledgerIsGone(String evidence) {
-        return WeirException.data("The ledger of table " + name() + " is gone from "
+        return WeirException.data("The ledger of table " + table.name() + " is gone from "
                 + table.directory().ledger() + ", yet " + evidence
                 + ". Starting afresh would store its records twice. Restore _weir from a backup, or write a new"
                 + " table with another name and location.");
     }
 
     /** Refuses a table whose properties in the catalog name another ledger than this one, if any. */
-    public void checkProperties(TableState state) {
-        Optional<String> ledgerId = state.opening().map(Entry.Open::ledgerId);
-        for (TableName name : List.of(name(), name().rejects())) {
-            Optional<String> recorded = table.format().find(name).flatMap(TableFormat.Registered::ledgerId);
-            if (recorded.isPresent() && !recorded.equals(ledgerId)) {
+    void checkProperties(TableState state) {
+        for (TableName name : List.of(table.name(), table.name().rejects())) {
+            Optional<String> recorded = table.format().find(name).flatMap(Registered::ledgerId);
+            if (recorded.isPresent() && !recorded.equals(state.ledgerId())) {
                 throw ledgerIsGone("the catalog says that " + name + " was written with ledger " + recorded.get());
             }
         }
     }
 
     private void refuseIfLedgerIsGone() throws IOException {
-        if (table.format().find(name()).isEmpty()) {
-            refuseIfRenamed(name(), table.format());
+        if (table.format().find(table.name()).isEmpty()) {
+            refuseIfRenamed(table.name(), table.format());
         }
         checkProperties(TableState.empty());
         // Compaction may have merged every file that ingestion wrote, and it also merges other writers' files.
@@ -152,7 +149,7 @@ public record Ownership(Table table) {
         }
     }
 
-    /** A ledger of release 0.1.0 names no table. One that has read none of this table's topics is another's. */
+    /** A ledger of release 0.1.0 names no table, so it counts as another's if it has read none of this table's topics. */
     private Optional<String> readerOfOtherTopics(TableState state) {
         List<String> topics = state.cursors().keySet().stream()
                 .map(KafkaPartition::topic)
@@ -165,16 +162,18 @@ public record Ownership(Table table) {
                 : Optional.of("a table that reads " + String.join(", ", topics));
     }
 
-    private WeirException taken(String owner, String advice) {
-        return WeirException.usage(
-                "Table " + name() + " cannot be at " + table.location() + ", which holds " + owner + ". " + advice);
+    /** Leaves out the old name itself, under which another job may just have created the table. */
+    private static Stream<Registered> findRenamed(TableName oldName, String ledgerId, TableFormat format) {
+        return format.findByLedger(ledgerId, oldName.database())
+                .filter(found -> !found.name().equals(oldName));
     }
 
-    private boolean isHere(TableFormat.Registered other) {
+    private WeirException locationTaken(String owner, String advice) {
+        return WeirException.usage("Table " + table.name() + " cannot be at " + table.location() + ", which holds "
+                + owner + ". " + advice);
+    }
+
+    private boolean isHere(Registered other) {
         return other.location().equals(table.location());
-    }
-
-    private TableName name() {
-        return table.name();
     }
 }

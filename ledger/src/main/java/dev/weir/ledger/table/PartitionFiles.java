@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The files that a partition has, and those that the ledger and the partition's rewrites add up to.
+ * The files found in a partition, and those expected from the ledger and the partition's rewrites.
  *
  * @param found without the files that a commit or a rewrite is just now adding or removing
- * @param unpublished the last entry's files that are in neither, as they may not be in their place yet
+ * @param unpublished the last entry's files that may not be in place yet; they count as neither expected nor found
  * @param rewritten the outputs of the partition's last rewrite, whose latest step was at {@code rewrittenAt}
  */
 public record PartitionFiles(
@@ -53,7 +53,7 @@ public record PartitionFiles(
                 rewrittenAt);
     }
 
-    /** With some files neither expected nor found. */
+    /** Moves files to {@code unpublished}, so that they count as neither expected nor found. */
     public PartitionFiles leavingOut(List<DataFile> files) {
         return new PartitionFiles(
                         files.stream().map(DataFile::asFileSet).reduce(expected, FileSet::minus),

@@ -10,9 +10,9 @@ import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.function.Predicate;
 
-/** What readers now see of a table, set beside what its ledger says that they should. */
+/** Compares what readers now see of a table with what its ledger says that they should see. */
 public interface ReaderView {
-    /** One thing to verify. A careful look is slower, and is right while the jobs run. */
+    /** One thing to verify. A careful check is slower, but is not misled by jobs that are running. */
     interface Check {
         List<Finding> make(boolean isCareful) throws IOException;
     }
@@ -20,10 +20,10 @@ public interface ReaderView {
     /** The partitions that have files, whoever wrote them. */
     SortedSet<String> partitions() throws IOException;
 
-    /** By the ledger as it was last read, so a commit since then looks like a difference. Safe from several threads. */
+    /** Compares with the ledger as last read, so a commit since then looks like a difference. Thread-safe. */
     PartitionFiles quick(String partition) throws IOException;
 
-    /** Right while the jobs run. It reads new entries into the ledger. */
+    /** As {@link #quick}, but correct while jobs are running. It may read new entries into the ledger. */
     PartitionFiles exact(String partition) throws IOException;
 
     /** As {@link #exact}, for a partition of the rejects table. */
@@ -32,10 +32,10 @@ public interface ReaderView {
     /** What is still to be done to publish the ledger's last entry, if anything. */
     Optional<String> unpublished() throws IOException;
 
-    /** What a sealed period has lost since, if anything. Ask only once the entry that last changed it is published. */
+    /** Describes what a sealed period has lost, if anything. Call it only once its last change is published. */
     Optional<String> damage(LocalDateTime period) throws IOException;
 
-    /** The entry as of which a partition's signal to readers says that it is complete, if it has one. */
+    /** The entry number in a partition's completeness signal, such as Hive's {@code _SUCCESS}, if it has one. */
     OptionalLong signalledAt(String partition) throws IOException;
 
     /**
@@ -45,6 +45,6 @@ public interface ReaderView {
      */
     List<Check> checks(Predicate<Tally> isInScope, long published) throws IOException;
 
-    /** When each replacement of files that has not ended was begun. */
+    /** The start time of each replacement of files that is still in progress. */
     List<Instant> openReplacements() throws IOException;
 }

@@ -19,7 +19,7 @@ public record Table(TableSpec spec, Location location, Storage storage, TableFor
         return spec.name();
     }
 
-    /** What the user calls it. */
+    /** Its name for messages, or its location if the user gave only that. */
     public String label() {
         return spec.writtenBy() == TableSpec.Writer.OTHERS && !format.hasCatalog()
                 ? location.toString()

@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * How readers learn of a table's files. The ledger says which files a table has; a format makes that so for Hive, Spark
- * or Trino. One instance serves all the tables of a catalog, from several threads. {@code TableFormatContract} tests each.
+ * Makes the files that the ledger has committed visible to readers such as Hive, Spark and Trino. One instance serves
+ * all the tables of a catalog, from several threads. Every implementation must pass {@code TableFormatContract}.
  */
 public interface TableFormat {
     /** A table as the catalog has it, with the id of the ledger that it was {@linkplain #claim claimed} for, if any. */
@@ -24,7 +24,7 @@ public interface TableFormat {
 
     Optional<Registered> find(TableName name);
 
-    /** The tables that were claimed for a ledger, without their rejects. It may search the whole catalog, one database first. */
+    /** The tables claimed for a ledger, without their rejects tables. It may search every database, the given one first. */
     Stream<Registered> findByLedger(String ledgerId, String firstDatabase);
 
     /** Refuses a table that a job cannot write as its settings ask. It writes nothing. */
@@ -33,24 +33,25 @@ public interface TableFormat {
     /** Creates the table and its rejects in the catalog, unless they are there. */
     void create(Table table);
 
-    /** Comes before the entry that opens an epoch, and may be repeated. Adds the columns that are new in the settings. */
+    /** Adds the settings' new columns. Called before the entry that opens an epoch, and may be repeated. */
     void evolve(Table table, TableState state) throws IOException;
 
-    /** Comes after that entry. Records the ledger's id in the catalog, and deletes what earlier epochs left unpublished. */
+    /** Called after that entry. Records the ledger's id in the catalog, and deletes older epochs' unpublished files. */
     void claim(Table table, TableState state, Entry.Open opening) throws IOException;
 
     FileLayout layout(Table table);
 
     /**
-     * Shows readers the ledger's last entry, and signals what it sealed. It has one effect however often it is called, also
+     * Makes the ledger's last entry visible to readers, and signals what it sealed. It is idempotent, even when called
      * by two processes at once, or by one that was paused while others went on.
      *
-     * @param since the first entry that this caller has published in a row; if it was paused, its signals since may be stale
+     * @param since signals are rewritten for all that changed from this entry on, as a paused caller may have put stale
+     *     ones
      */
     void publish(Table table, Ledger ledger, long since) throws IOException;
 
     ReaderView view(Table table, Ledger ledger);
 
-    /** For one run of compaction. Refuses a table whose files are not free to be replaced. */
+    /** For one run of compaction. Refuses a table whose files cannot safely be replaced. */
     FileReplacer replacer(Table table, Ledger ledger, Time time) throws IOException;
 }

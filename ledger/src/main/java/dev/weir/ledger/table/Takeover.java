@@ -1,5 +1,6 @@
 package dev.weir.ledger.table;
 
+import dev.weir.ledger.Cursor;
 import dev.weir.ledger.Entry;
 import dev.weir.ledger.FileSet;
 import dev.weir.ledger.Layout;
@@ -8,7 +9,6 @@ import dev.weir.ledger.Position;
 import dev.weir.ledger.Run;
 import dev.weir.ledger.TableState;
 import dev.weir.model.WeirException;
-import dev.weir.model.pipeline.TableSpec;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -18,10 +18,9 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The steps by which any job, of a pipeline or of SQL, makes a table its own. */
+/** Makes a pipeline's job or a SQL job the one writer of a table: checks the table, then opens a new epoch. */
 public final class Takeover {
     private final Table table;
-    private final TableSpec spec;
     private final Run run;
     private final InstantSource clock;
 
@@ -33,7 +32,6 @@ public final class Takeover {
     /** Reads the ledger, and refuses a table that this run cannot write. It writes nothing. */
     public Takeover(Table table, Run run, InstantSource clock) throws IOException {
         this.table = table;
-        this.spec = table.spec();
         this.run = run;
         this.clock = clock;
 
@@ -60,14 +58,14 @@ public final class Takeover {
     }
 
     /**
-     * Creates the table if need be, finishes what the last writer left, and appends the entry that is decided on. Where
-     * that is an {@link #opening}, it then sweeps what earlier epochs left in staging.
+     * Creates the table if need be, and appends an entry as {@link Transaction#append} does. After an {@link #opening},
+     * it has the table's format claim the table and delete older epochs' unpublished files.
      */
     public <E extends Entry> Optional<E> append(Transaction.Decision<E> decision) throws IOException {
         new LostEntries(table).checkBeforeWriting(ledger);
         table.format().create(table);
         Optional<E> entry = transaction.append(state -> {
-            // Only an opening changes what was checked.
+            // If another job has opened an epoch since the checks, they must be made again.
             while (state.opening().filter(last -> last.number() > checkedHead).isPresent()) {
                 check();
                 transaction.catchUpAndPublish();
@@ -90,19 +88,19 @@ public final class Takeover {
         TableState state = ledger.state();
         table.format().evolve(table, state);
         List<String> identified = positions.stream()
-                .filter(position -> Optional.ofNullable(state.cursors().get(position.source()))
-                        .filter(known -> !known.position().topicId().equals(position.topicId()))
-                        .isPresent())
+                .filter(position -> {
+                    Cursor known = state.cursors().get(position.source());
+                    return known != null && !known.position().topicId().equals(position.topicId());
+                })
                 .map(Position::topic)
                 .distinct()
                 .toList();
         return new Entry.Open(
                 state.head() + 1,
                 clock.instant(),
-                state.opening().map(Entry.Open::ledgerId).orElseGet(() -> UUID.randomUUID()
-                        .toString()),
+                state.ledgerId().orElseGet(() -> UUID.randomUUID().toString()),
                 run,
-                Layout.of(spec),
+                Layout.of(table.spec()),
                 positions,
                 state.head() == 0 ? inherited() : Map.of(),
                 stagedFrom,
@@ -126,33 +124,34 @@ public final class Takeover {
         TableState state = ledger.state();
         refuseIfSuperseded(state);
         Optional<Entry.Open> opening = state.opening();
-        if (opening.filter(last -> (last.stagedFrom() != null) != spec.isWrittenBySql())
-                .isPresent()) {
-            throw WeirException.usage(
-                    "Table " + spec.name() + " is written by " + (spec.isWrittenBySql() ? "a pipeline" : "a SQL job")
-                            + ", and the two cannot share a table. Write a new one.");
+        boolean isSql = table.spec().isWrittenBySql();
+        if (opening.filter(last -> (last.stagedFrom() != null) != isSql).isPresent()) {
+            throw WeirException.usage("Table " + table.name() + " is written by " + (isSql ? "a pipeline" : "a SQL job")
+                    + ", and the two cannot share a table. Write a new one.");
         }
         if (opening.isPresent() && !state.isEmpty()) {
-            opening.get().layout().compareWith(Layout.of(spec)).refuseAny(spec.name());
+            opening.get().layout().compareWith(Layout.of(table.spec())).refuseAny(table.name());
         }
         if (opening.isEmpty()) {
             new Neighbours(table).check();
         }
         table.format().check(table, state);
-        ownership.checkProperties(state);
+        if (opening.isPresent()) {
+            ownership.checkProperties(state);
+        }
         checkedHead = state.head();
     }
 
     /**
-     * The ledger remembers the runs that it has replaced. Start times settle the rest: two copies that start together
-     * might otherwise each take some tables from the other, and both stop.
+     * Refuses a run that the ledger lists as replaced, or that started before the current holder. Without the second
+     * rule, two copies that start together might each take some tables from the other, and both stop.
      */
     private void refuseIfSuperseded(TableState state) {
         Run holder = state.opening().map(Entry.Open::run).orElse(run);
         boolean startedSince = holder.startedAt().isAfter(run.startedAt())
                 && !holder.startedAt().isAfter(clock.instant());
         if (!holder.id().equals(run.id()) && (state.hasReplaced(run) || startedSince)) {
-            throw EndOfRun.superseded(spec.name(), holder);
+            throw EndOfRun.superseded(table.name(), holder);
         }
     }
 }

@@ -8,58 +8,60 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * The one way to write a ledger entry. Whoever writes entry n+1 first finishes entry n, and decides on the very state
- * that its entry follows. So a writer that was paused, at any point, sees every entry that was written meanwhile, or
- * loses the put-if-absent and decides again.
+ * The one way to write a ledger entry, by optimistic concurrency: catch up, publish the last entry, decide on the next,
+ * and write it with put-if-absent. A writer that loses that race, however long it was paused, starts over. So each
+ * entry is decided on exactly the state that it follows, and only the last entry can be unpublished.
  */
 public final class Transaction {
-    /** Makes the next entry, numbered {@code state.head() + 1}, or none. It may be asked more than once. */
+    /** Makes the next entry, numbered {@code state.head() + 1}, or none. It is called again after a lost race. */
     public interface Decision<E extends Entry> {
         Optional<E> on(TableState state) throws IOException;
     }
 
     private final Table table;
     private final Ledger ledger;
-    private long finished;
+    private long published;
 
     public Transaction(Table table, Ledger ledger) {
         this.table = table;
         this.ledger = ledger;
     }
 
-    /** For a ledger that has lost its last entries. The one that it ends with was finished before those were written. */
+    /** For a ledger that has lost its last entries. The entry that it now ends with must not be published again. */
     public static Transaction afterLostEntries(Table table, Ledger ledger) {
         Transaction transaction = new Transaction(table, ledger);
-        transaction.finished = ledger.state().head();
+        transaction.published = ledger.state().head();
         return transaction;
     }
 
-    /** Reads what others have appended, and finishes the last entry. */
+    /** Reads what others have appended, and publishes the last entry in case its writer did not. */
     public TableState catchUpAndPublish() throws IOException {
         ledger.catchUp();
-        finishLastEntry();
+        publishLastEntry();
         return ledger.state();
     }
 
-    /** Appends the entry that is decided on, if any, and finishes it. */
+    /** Appends and publishes the entry that the decision returns, if any. */
     public <E extends Entry> Optional<E> append(Decision<E> decision) throws IOException {
         while (true) {
             Optional<E> entry = decision.on(catchUpAndPublish());
             if (entry.isEmpty() || ledger.append(entry.get())) {
-                finishLastEntry();
+                publishLastEntry();
                 return entry;
             }
         }
     }
 
-    /** Repeats until the head stands still, as a writer that was paused may have put old signals over newer ones. */
-    private void finishLastEntry() throws IOException {
+    /** Repeats until no newer entry appears, as a writer that was paused may have overwritten newer signals with old. */
+    private void publishLastEntry() throws IOException {
         long since = ledger.state().head();
-        while (finished < ledger.state().head()) {
+        while (published < ledger.state().head()) {
             new LostEntries(table).check(ledger);
             LedgerHead.write(table.storage(), table.directory(), ledger);
+            // Publishing may read newer entries into the ledger, and those are still to be published.
+            long head = ledger.state().head();
             table.format().publish(table, ledger, since);
-            finished = ledger.state().head();
+            published = head;
             ledger.catchUp();
         }
     }

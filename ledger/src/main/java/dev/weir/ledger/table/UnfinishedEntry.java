@@ -7,12 +7,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Tells whether all that the ledger's last entry calls for has been done. Every earlier entry is finished. */
+/** Tells whether the ledger's last entry is fully published. Every earlier entry is. */
 public record UnfinishedEntry(Table table, Ledger ledger) {
     /** An entry that is younger than this is likely being finished just now. */
     public static final Duration USUAL_TIME = Duration.ofSeconds(30);
 
-    /** What is left undone, and what does it. Nothing if the entry is finished. */
+    /** A message that says what is not published yet, and how to finish it. Empty if the entry is finished. */
     public Optional<String> describe() throws IOException {
         Optional<Entry> head = ledger.head();
         if (head.isEmpty()) {

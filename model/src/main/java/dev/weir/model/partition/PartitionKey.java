@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One level of a table's directories. */
 public sealed interface PartitionKey {
-    /** The key as the metastore has it. */
+    /** The key as the catalog has it. */
     Column column();
 
     /** The key as directories spell it: the column's name, but with the capitals that a table of Spark's gives it. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach storage and the metastore.
+ * How to reach storage and the catalog.
  *
  * @param hadoop options of Hadoop's and Hive's clients, over those of their configuration files
  */

@@ -139,7 +139,7 @@ final class ColumnsReader {
         return part;
     }
 
-    /** None where any will do. */
+    /** The types that a column filled from this part may have; empty if any will do. */
     private static List<String> typesOf(Origin.Part part) {
         return switch (part) {
             case KEY -> List.of();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Reads a table's {@code partition-by}.
  *
  * @param columns those of the record
- * @param existingKeys the table's partition keys, where its columns come from the metastore
+ * @param existingKeys the table's partition keys, where its columns come from the catalog
  */
 record PartitionsReader(List<Column> columns, List<Column> existingKeys, ZoneId zone) {
     static final List<String> KEYS = List.of("name", "from", "pattern", "every", "type");

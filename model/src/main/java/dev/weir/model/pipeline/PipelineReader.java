@@ -36,7 +36,7 @@ final class PipelineReader {
     static final List<String> KERBEROS_KEYS = List.of("principal", "keytab");
     private static final int DEFAULT_PARALLELISM = 2;
 
-    /** Kafka properties on which the promises rest, each with the only value that may be stated, if any. */
+    /** Kafka properties that the guarantees depend on, each with the only value that may be stated, if any. */
     private static final Map<String, String> FIXED_KAFKA = Map.of(
             "bootstrap.servers", "",
             "key.deserializer", "",

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** A table's fields and its partitioning, which are read together since each refers to the other. */
 record Shape(List<Field> fields, Partitioning partitioning) {
-    /** @param existing the table in the metastore, if the columns are to come from there */
+    /** @param existing the table in the catalog, if the columns are to come from there */
     static Shape read(Section table, ColumnsReader reader, Optional<ExistingTable> existing, ZoneId zone) {
         Setting place = table.place();
         List<Column> existingKeys = existing.map(found -> place.check(() -> ExistingTable.parse(found.partitionKeys())))

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One table as the pipeline file describes it.
  *
  * @param start null if not stated, which means the earliest offsets
- * @param location null to live where the metastore puts it
+ * @param location null to live where the catalog puts it
  * @param fields the columns of the record, the ones that move to the path included
  */
 public record TableSpec(

@@ -10,7 +10,7 @@ public final class Differences {
     private final String holder;
     private final List<String> lines = new ArrayList<>();
 
-    /** @param holder where the stored description is, such as "the metastore" */
+    /** @param holder where the stored description is, such as "the ledger" */
     public Differences(String holder) {
         this.holder = holder;
     }

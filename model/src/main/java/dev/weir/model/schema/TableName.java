@@ -1,6 +1,6 @@
 package dev.weir.model.schema;
 
-/** A table's name in the metastore. A table that is only a path has one too, for messages and {@code --table}. */
+/** A table's name in the catalog. A table that is only a path has one too, for messages and {@code --table}. */
 public record TableName(String database, String table) {
     public TableName {
         database = Column.checkName(database);
