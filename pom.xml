@@ -26,6 +26,7 @@
     <module>console</module>
     <module>cli</module>
     <module>docker</module>
+    <module>testing/architecture</module>
     <module>testing/testbed/spark</module>
     <module>testing/testbed/flink-sql</module>
     <module>testing/testbed/flink-cluster</module>

@@ -1,0 +1,166 @@
+package dev.weir.architecture;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.table.Transaction;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which parts of Weir may use which. The compiler copies constants to where they are used, so no rule sees those. */
+class ArchitectureTest {
+    /** The packages below {@code dev.weir}. Each layer may use only those before it. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("model"),
+            List.of("storage"),
+            List.of("formats"),
+            List.of("ledger"),
+            List.of("catalog"),
+            List.of("ingest"),
+            List.of("compaction"),
+            List.of("operations"),
+            List.of("sql", "console", "cli"));
+
+    private static final DescribedPredicate<JavaClass> METASTORE_CLIENT =
+            resideInAnyPackage("org.apache.hadoop.hive.metastore..", "org.apache.thrift..");
+
+    private static final JavaClasses WEIR = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/dev/weir/architecture/"))
+            .importPackages("dev.weir");
+
+    @Test
+    void everyLayerIsFoundAndEveryClassIsInOne() {
+        assertThat(packagesOf(LAYERS)).allSatisfy(layer -> assertThat(WEIR.that(resideInAnyPackage(layer)))
+                .as(layer)
+                .isNotEmpty());
+        classes().should().resideInAnyPackage(packagesOf(LAYERS)).check(WEIR);
+    }
+
+    @ParameterizedTest
+    @MethodSource("allLayersButTheLast")
+    void aLayerUsesOnlyThoseBeforeIt(int layer) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf(LAYERS.subList(layer, layer + 1)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packagesOf(LAYERS.subList(layer + 1, LAYERS.size())))
+                .check(WEIR);
+    }
+
+    /** The first pattern takes each package alone. The others take it together with the packages below it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.weir.(**)", "dev.weir.(*)..", "dev.weir.(*).(*)..", "dev.weir.(*).(*).(*).."})
+    void packagesFormNoCycle(String pattern) {
+        slices().matching(pattern).should().beFreeOfCycles().check(WEIR);
+    }
+
+    @Test
+    void flinkIsUsedOnlyWhereItIsDriven() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "dev.weir.ingest.flink..",
+                        "dev.weir.ingest.expression..",
+                        "dev.weir.compaction.flink..",
+                        "dev.weir.sql..",
+                        "dev.weir.image..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.flink..")
+                .because("the protocol is plain Java, which tests drive step by step")
+                .check(WEIR);
+    }
+
+    @Test
+    void onlyTheCatalogUsesTheHiveFormat() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.weir.catalog..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.weir.catalog.hive..")
+                .because("all else works with any TableFormat")
+                .check(WEIR);
+    }
+
+    @Test
+    void onlyTheCatalogUsesTheMetastoreClient() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.weir.catalog..", "dev.weir.model..", "dev.weir.sql..")
+                .should()
+                .dependOnClassesThat(METASTORE_CLIENT)
+                .check(WEIR);
+    }
+
+    /** That catalog describes a table with these three classes of Hive's. */
+    @Test
+    void sqlReachesTheMetastoreOnlyThroughFlinksHiveCatalog() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weir.sql..")
+                .should()
+                .dependOnClassesThat(METASTORE_CLIENT.and(DescribedPredicate.not(
+                        nameMatching(".*\\.metastore\\.api\\.(Table|StorageDescriptor|SerDeInfo)"))))
+                .check(WEIR);
+    }
+
+    @Test
+    void theModelTakesFromHiveOnlyItsEscapingOfNames() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weir.model..")
+                .should()
+                .dependOnClassesThat(METASTORE_CLIENT
+                        .or(resideInAnyPackage("org.apache.hadoop.hive.."))
+                        .and(DescribedPredicate.not(name("org.apache.hadoop.hive.metastore.utils.FileUtils"))))
+                .check(WEIR);
+    }
+
+    @Test
+    void onlyTransactionAppendsToTheLedger() {
+        assertThat(WEIR.get(Ledger.class).getMethods().stream()
+                        .filter(method -> method.getName().equals("append"))
+                        .flatMap(method -> method.getAccessesToSelf().stream())
+                        .map(access -> access.getOriginOwner().getName()))
+                .containsOnly(Transaction.class.getName());
+    }
+
+    @Test
+    void compactionDoesNotUseTheCatalog() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weir.compaction..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.weir.catalog..")
+                .because("it replaces files through FileReplacer alone")
+                .check(WEIR);
+    }
+
+    static IntStream allLayersButTheLast() {
+        return IntStream.range(0, LAYERS.size() - 1);
+    }
+
+    private static String[] packagesOf(List<List<String>> layers) {
+        return layers.stream()
+                .flatMap(List::stream)
+                .map(name -> "dev.weir." + name + "..")
+                .toArray(String[]::new);
+    }
+}
