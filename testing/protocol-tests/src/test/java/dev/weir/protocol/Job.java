@@ -5,6 +5,7 @@ import dev.weir.ingest.read.EpochOpener;
 import dev.weir.ingest.read.Instruction;
 import dev.weir.ingest.read.ReadEvent;
 import dev.weir.ingest.write.MemoryBudget;
+import dev.weir.ingest.write.WriteResult;
 import dev.weir.ingest.write.Writers;
 import dev.weir.ledger.Run;
 import dev.weir.ledger.table.Table;
@@ -54,8 +55,13 @@ final class Job {
         return this;
     }
 
+    /** Closes the files of what has been read, and does not commit them. */
+    List<WriteResult> prepareCommit() throws IOException {
+        return writers.prepareAllCommits();
+    }
+
     Job commit() throws IOException {
-        writers.prepareAllCommits().forEach(committer::accept);
+        prepareCommit().forEach(committer::accept);
         committer.commit(world.kafka.view(List.of(committer.spec().topics()), world));
         return this;
     }

@@ -28,7 +28,7 @@ import org.apache.parquet.schema.MessageType;
 /** A query in its three steps, between which anything may happen: ask the metastore, list the directories, read. */
 record Query(World world, List<Location> directories, Set<Path> files) {
     /** No name is used twice, and parquet-java is slow to open a file. */
-    private static final Map<String, List<Long>> IDS_BY_NAME = new ConcurrentHashMap<>();
+    private static final Map<List<String>, List<String>> VALUES_BY_NAME_AND_COLUMN = new ConcurrentHashMap<>();
 
     Query(World world) {
         this(world, List.copyOf(world.metastore.partitionsOf(world.table.name()).values()), Set.of());
@@ -44,16 +44,25 @@ record Query(World world, List<Location> directories, Set<Path> files) {
         return new Query(world, directories, found);
     }
 
+    /** The ids, in order. */
     List<Long> read() {
+        return read("id").stream().map(Long::valueOf).sorted().toList();
+    }
+
+    /** A column's values as text, with "null" where a row or its file has none. */
+    List<String> read(String column) {
         assertThat(files).allMatch(Files::exists, "a listed file is still there");
         return files.stream()
-                .flatMap(file -> IDS_BY_NAME.computeIfAbsent(file.getFileName().toString(), name -> ids(file)).stream())
-                .sorted()
+                .flatMap(
+                        file -> VALUES_BY_NAME_AND_COLUMN
+                                .computeIfAbsent(
+                                        List.of(file.getFileName().toString(), column), key -> values(file, column))
+                                .stream())
                 .toList();
     }
 
-    private static List<Long> ids(Path file) {
-        List<Long> ids = new ArrayList<>();
+    private static List<String> values(Path file, String column) {
+        List<String> values = new ArrayList<>();
         try (ParquetFileReader reader = ParquetFileReader.open(
                 new LocalInputFile(file),
                 ParquetReadOptions.builder(new PlainParquetConfiguration()).build())) {
@@ -63,11 +72,15 @@ record Query(World world, List<Location> directories, Set<Path> files) {
                         .getColumnIO(schema)
                         .getRecordReader(pages, new GroupRecordConverter(schema));
                 LongStream.range(0, pages.getRowCount())
-                        .forEach(row -> ids.add(rows.read().getLong("id", 0)));
+                        .mapToObj(number -> rows.read())
+                        .forEach(row -> values.add(
+                                schema.containsField(column) && row.getFieldRepetitionCount(column) > 0
+                                        ? row.getValueToString(schema.getFieldIndex(column), 0)
+                                        : "null"));
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        return ids;
+        return values;
     }
 }

@@ -171,8 +171,12 @@ final class World implements Time {
     }
 
     Job startJob(Faults faults) throws IOException {
+        return startJob(table(faults));
+    }
+
+    Job startJob(Table destination) throws IOException {
         pass(Duration.ofMillis(1));
-        return new Job(this, table(faults));
+        return new Job(this, destination);
     }
 
     /** The table as one process reaches it. */
