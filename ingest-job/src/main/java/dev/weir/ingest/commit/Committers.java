@@ -14,7 +14,6 @@ import dev.weir.model.KafkaPartition;
 import dev.weir.model.Parallel;
 import dev.weir.model.WeirException;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -74,10 +73,8 @@ public final class Committers {
         for (Committer committer : due()) {
             String name = committer.spec().name().toString();
             if (monitor.troubleWith(name).isEmpty()) {
-                monitor.trouble(
-                        name,
-                        "Table " + name
-                                + " did not commit its last rows, as a topic of it has been deleted or replaced.");
+                String reason = "a topic of it has been deleted or replaced.";
+                monitor.trouble(name, "Table " + name + " did not commit its last rows, as " + reason);
             }
         }
     }
@@ -98,10 +95,7 @@ public final class Committers {
         });
         int total = files.stream().mapToInt(Integer::intValue).sum();
         if (total > 0) {
-            LOG.info(
-                    "Committed {} files in {} ms",
-                    total,
-                    Duration.ofNanos(System.nanoTime() - start).toMillis());
+            LOG.info("Committed {} files in {} ms", total, (System.nanoTime() - start) / 1_000_000);
         }
         // Where two tables read one topic, a lag monitor should see the slower.
         Map<KafkaPartition, Long> offsets = new HashMap<>();

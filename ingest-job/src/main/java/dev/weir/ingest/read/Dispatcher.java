@@ -137,10 +137,8 @@ public final class Dispatcher {
         } catch (WeirException failure) {
             stopped(name, failure);
         } catch (IOException failure) {
-            stopped(
-                    name,
-                    WeirException.unavailable(
-                            "Its storage failed: " + WeirException.rootMessage(failure) + ".", failure));
+            String message = "Its storage failed: " + WeirException.rootMessage(failure) + ".";
+            stopped(name, WeirException.unavailable(message, failure));
         }
         return List.of();
     }

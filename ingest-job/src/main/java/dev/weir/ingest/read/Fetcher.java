@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.ingest.kafka.BoundedConsumer;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 
 /** One reader's share of all tables. It polls on the caller's thread, so records reach the writer with no hand-over. */
@@ -19,7 +22,7 @@ public final class Fetcher implements AutoCloseable {
     /** How long a poll waits for Kafka after one that brought nothing. A checkpoint waits for it. */
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
-    private final Supplier<BoundedConsumer> consumers;
+    private final Supplier<SharedConsumer> consumers;
     private final List<SharedConsumer> lanes = new ArrayList<>();
     private final Map<String, Long> epochs = new HashMap<>();
     private final Set<String> halted = new HashSet<>();
@@ -28,7 +31,11 @@ public final class Fetcher implements AutoCloseable {
     private boolean wasIdle;
 
     public Fetcher(Supplier<BoundedConsumer> consumers) {
-        this.consumers = consumers;
+        this(consumers, BoundedConsumer::polledBytes);
+    }
+
+    <C extends Consumer<ByteBuffer, ByteBuffer>> Fetcher(Supplier<C> consumers, ToLongFunction<C> polledBytes) {
+        this.consumers = () -> new SharedConsumer(consumers.get(), polledBytes);
     }
 
     public void follow(Instruction instruction) {
@@ -107,13 +114,9 @@ public final class Fetcher implements AutoCloseable {
     }
 
     private SharedConsumer laneFor(Instruction.Assign assignment) {
-        for (SharedConsumer lane : lanes) {
-            if (lane.canTake(assignment)) {
-                return lane;
-            }
+        if (lanes.stream().noneMatch(lane -> lane.canTake(assignment))) {
+            lanes.add(consumers.get());
         }
-        SharedConsumer lane = new SharedConsumer(consumers.get());
-        lanes.add(lane);
-        return lane;
+        return lanes.stream().filter(it -> it.canTake(assignment)).findFirst().orElseThrow();
     }
 }

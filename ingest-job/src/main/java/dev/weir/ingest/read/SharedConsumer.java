@@ -3,17 +3,20 @@ package dev.weir.ingest.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.weir.ingest.kafka.BoundedConsumer;
 import dev.weir.ingest.kafka.KafkaClients;
 import dev.weir.ledger.Position;
 import dev.weir.model.KafkaPartition;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -40,11 +43,13 @@ final class SharedConsumer implements AutoCloseable {
         }
     }
 
-    private final BoundedConsumer consumer;
+    private final Consumer<ByteBuffer, ByteBuffer> consumer;
+    private final LongSupplier polledBytes;
     private final Map<TopicPartition, Reading> readings = new HashMap<>();
 
-    SharedConsumer(BoundedConsumer consumer) {
+    <C extends Consumer<ByteBuffer, ByteBuffer>> SharedConsumer(C consumer, ToLongFunction<C> polledBytes) {
         this.consumer = consumer;
+        this.polledBytes = () -> polledBytes.applyAsLong(consumer);
     }
 
     /** A consumer has one position per partition, so two tables of one topic need two lanes. */
@@ -54,17 +59,17 @@ final class SharedConsumer implements AutoCloseable {
     }
 
     void take(Instruction.Assign assignment) {
-        Map<TopicPartition, Reading> added = new HashMap<>();
+        List<Position> unread = new ArrayList<>();
         for (Position start : assignment.positions()) {
             long end = assignment.ends().getOrDefault(start.source(), Long.MAX_VALUE);
-            added.put(KafkaClients.toTopicPartition(start.source()), new Reading(assignment.table(), start, end));
+            if (start.offset() < end) {
+                readings.put(
+                        KafkaClients.toTopicPartition(start.source()), new Reading(assignment.table(), start, end));
+                unread.add(start);
+            }
         }
-        added.values().removeIf(Reading::isDone);
-        readings.putAll(added);
         consumer.assign(readings.keySet());
-        assignment.positions().stream()
-                .filter(start -> added.containsKey(KafkaClients.toTopicPartition(start.source())))
-                .forEach(start -> KafkaClients.seek(consumer, start));
+        unread.forEach(start -> KafkaClients.seek(consumer, start));
     }
 
     void drop(String table) {
@@ -92,10 +97,8 @@ final class SharedConsumer implements AutoCloseable {
                 truncated.put(partition, reading.next);
                 return;
             }
-            long next = records.isEmpty()
-                    ? reading.next
-                    : records.get(records.size() - 1).offset() + 1;
-            next = Math.max(next, position(partition));
+            long last = records.isEmpty() ? -1 : records.get(records.size() - 1).offset();
+            long next = Math.max(last + 1, position(partition));
             if (next > reading.end) {
                 next = reading.end;
                 records = records.stream()
@@ -111,7 +114,7 @@ final class SharedConsumer implements AutoCloseable {
         if (!truncated.isEmpty()) {
             throw new OffsetOutOfRangeException(truncated);
         }
-        return consumer.polledBytes();
+        return polledBytes.getAsLong();
     }
 
     long lag() {
