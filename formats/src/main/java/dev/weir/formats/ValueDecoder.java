@@ -18,11 +18,17 @@ public interface ValueDecoder {
     boolean decode(byte[] bytes, int from, int to, StructVector batch) throws Rejection;
 
     /** How often each key that no column has was seen since the last call. */
-    Map<String, Long> takeUnknownKeys();
+    default Map<String, Long> takeUnknownKeys() {
+        return Map.of();
+    }
 
-    /** Some keys of the last record, if it had keys and no column read any of them, though some column reads keys. */
-    List<String> keysIfNoneIsRead();
+    /** A few of the last record's keys, if no column read any of them. Empty if the table reads no keys at all. */
+    default List<String> keysIfNoneIsRead() {
+        return List.of();
+    }
 
     /** How many values the last row has in its arrays and maps. */
-    int nestedValues();
+    default int nestedValues() {
+        return 0;
+    }
 }

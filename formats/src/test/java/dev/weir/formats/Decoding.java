@@ -36,7 +36,8 @@ final class Decoding {
                 .tables()
                 .get(0);
         fields = table.batchFields();
-        decoder = new RecordDecoder(table.input(), fields, new Scalars(ZoneId.of(zone), FileFormat.PARQUET));
+        decoder = new RecordDecoder(
+                table.input(), fields, field -> true, new Scalars(ZoneId.of(zone), FileFormat.PARQUET));
         batch = StructVector.of(Field.columns(fields));
     }
 

@@ -3,10 +3,12 @@ package dev.weir.formats.avro;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.Rejection;
-import dev.weir.formats.ValueDecoder;
+import dev.weir.formats.avro.Transcoder.Step;
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.json.JsonDecoder;
+import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.Input;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -19,7 +21,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes records that are one Avro datum each: bare, or behind a zero byte and the id of their schema. */
-public final class AvroDecoder implements ValueDecoder {
+public final class AvroDecoder extends JsonDecoder {
     private static final int FRAME_BYTES = 5;
     private static final int MAX_SCHEMAS = 1000;
     /** How long an id is taken to be unknown, so that a run of such records does not flood the registry. */
@@ -27,23 +29,22 @@ public final class AvroDecoder implements ValueDecoder {
 
     private record Unknown(String reason, Instant until) {}
 
-    private final @Nullable Schema stated;
+    private final @Nullable Schema configured;
     private final @Nullable SchemaRegistry registry;
-    private final JsonDecoder json;
     private final Transcoder transcoder = new Transcoder();
     private final Map<Integer, Step> known = new HashMap<>();
     private final Map<Integer, Unknown> unknown = new HashMap<>();
 
-    public AvroDecoder(Input.Avro avro, JsonDecoder json) {
-        this.stated = avro.schema();
+    public AvroDecoder(Input.Avro avro, List<Field> fields, Scalars scalars) {
+        super(fields, scalars);
+        this.configured = avro.schema();
         this.registry = avro.registry() == null ? null : new SchemaRegistry(avro.registry());
-        this.json = json;
         if (registry == null) {
-            known.put(0, Steps.of(requireNonNull(stated), null));
+            known.put(0, StepCompiler.of(requireNonNull(configured), null));
         }
     }
 
-    /** The id in a record's frame, if it has one. */
+    /** The schema's id, if the record begins with a registry's five bytes. */
     public static OptionalInt schemaId(byte[] bytes, int from, int to) {
         return to - from >= FRAME_BYTES && bytes[from] == 0
                 ? OptionalInt.of(ByteBuffer.wrap(bytes).getInt(from + 1))
@@ -61,22 +62,7 @@ public final class AvroDecoder implements ValueDecoder {
                             "bad Avro: the record does not begin with a zero byte and a schema's id"));
             text = transcoder.toJson(stepFor(id, registry), bytes, from + FRAME_BYTES, to);
         }
-        return json.decode(text.bytes(), 0, text.size(), batch);
-    }
-
-    @Override
-    public Map<String, Long> takeUnknownKeys() {
-        return json.takeUnknownKeys();
-    }
-
-    @Override
-    public List<String> keysIfNoneIsRead() {
-        return json.keysIfNoneIsRead();
-    }
-
-    @Override
-    public int nestedValues() {
-        return json.nestedValues();
+        return super.decode(text.bytes(), 0, text.size(), batch);
     }
 
     private Step stepFor(int id, SchemaRegistry schemas) throws Rejection {
@@ -98,7 +84,7 @@ public final class AvroDecoder implements ValueDecoder {
                 throw Rejection.ofRecord("the record's schema is not that of a record: id " + id + " is "
                         + writer.getType().getName());
             }
-            step = Steps.of(writer, stated);
+            step = StepCompiler.of(writer, configured);
             known.put(id, step);
             return step;
         } catch (Rejection rejection) {

@@ -22,16 +22,16 @@ import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 
-/** A client of a registry that speaks Confluent's protocol. A registry that fails is never a record's fault. */
+/** A client of a registry that speaks Confluent's protocol. If it cannot be reached, this throws, and rejects no record. */
 public final class SchemaRegistry {
     private static final int UNKNOWN_SCHEMA = 40403;
     private static final int ATTEMPTS = 3;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private final Input.Registry registry;
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(PATIENCE)
+            .connectTimeout(TIMEOUT)
             .build();
 
     public SchemaRegistry(Input.Registry registry) {
@@ -40,12 +40,12 @@ public final class SchemaRegistry {
 
     /** @throws WeirException unless it answers as a registry does */
     public void check() {
-        ask(1);
+        get("/schemas/ids/1");
     }
 
     /** @throws Rejection if the registry says that there is no such Avro schema */
     public Schema schema(int id) throws Rejection {
-        JsonNode answer = ask(id);
+        JsonNode answer = get("/schemas/ids/" + id);
         if (!answer.has("schema")) {
             throw Rejection.ofRecord("the registry does not have the record's schema: id " + id);
         }
@@ -61,29 +61,25 @@ public final class SchemaRegistry {
         }
     }
 
-    /** A schema may use types of others, which the parser must have met first. */
-    private Schema parse(JsonNode answer, Schema.Parser parser, Set<String> met) {
+    /** Parses the schemas that this one refers to first, since it may use their types. */
+    private Schema parse(JsonNode answer, Schema.Parser parser, Set<String> parsed) {
         for (JsonNode reference : answer.path("references")) {
             String subject =
                     URLEncoder.encode(reference.path("subject").asText(), UTF_8).replace("+", "%20");
-            if (met.add(subject)) {
+            if (parsed.add(subject)) {
                 parse(
                         get("/subjects/" + subject + "/versions/"
                                 + reference.path("version").asInt() + "?deleted=true"),
                         parser,
-                        met);
+                        parsed);
             }
         }
         return parser.parse(answer.path("schema").asText());
     }
 
-    private JsonNode ask(int id) {
-        return get("/schemas/ids/" + id);
-    }
-
     private JsonNode get(String path) {
         HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(registry.url() + path)).timeout(PATIENCE);
+                HttpRequest.newBuilder(URI.create(registry.url() + path)).timeout(TIMEOUT);
         if (registry.user() != null) {
             String credentials = registry.user() + ":" + requireNonNullElse(registry.password(), "");
             request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
@@ -105,7 +101,7 @@ public final class SchemaRegistry {
         }
     }
 
-    /** A proxy before a registry that is down may answer 404 too, but not with the registry's own code. */
+    /** Only the registry's own error code means that a schema is unknown: a proxy may answer 404 while it is down. */
     private JsonNode send(HttpRequest request) throws IOException, InterruptedException {
         HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
         JsonNode answer =

@@ -18,10 +18,15 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One datum on its way from Avro to JSON. Avro's own readers allocate whatever length a damaged record states, so
- * lengths are checked here against the bytes that are left.
+ * Turns one Avro datum into JSON, and gives each {@link Step} its input and output. Avro's own readers allocate whatever
+ * length a damaged record states, so lengths are checked here against the bytes that are left.
  */
 final class Transcoder {
+    /** Reads one value of an Avro schema, and writes it as JSON. */
+    interface Step {
+        void run(Transcoder datum) throws IOException, Rejection;
+    }
+
     /** Items that take no bytes, such as nulls, can make a short record stand for any amount. */
     private static final int MAX_JSON_BYTES = 4 * ValueDecoder.MAX_RECORD_BYTES;
 
@@ -46,7 +51,7 @@ final class Transcoder {
     private @Nullable JsonGenerator out;
     private byte[] slice = new byte[256];
 
-    /** The text is good until the next call. */
+    /** The result is valid until the next call. */
     ByteSink toJson(Step step, byte[] bytes, int from, int to) throws Rejection {
         text.truncate(0);
         in = DecoderFactory.get().binaryDecoder(bytes, from, to - from, in);

@@ -1,6 +1,6 @@
 /**
- * Avro. A record is read with Avro's decoder by the schema that wrote it, and spelled as JSON for the JSON decoder, so
- * that fields find their columns, and values their types, by the same rules.
+ * Avro. A record is read by the schema that wrote it, and rewritten as JSON for the JSON decoder, so that the same rules
+ * match its fields to columns and convert its values.
  */
 @NullMarked
 package dev.weir.formats.avro;

@@ -20,7 +20,7 @@ public final class Bounds {
             return Arrays.copyOfRange(bytes, from, to);
         }
         int end = from + MAX_BYTES;
-        for (int i = 0; i < MAX_CONTINUATIONS && isContinuation(bytes[end]); i++) {
+        for (int i = 0; i < MAX_CONTINUATIONS && Utf8.isContinuation(bytes[end]); i++) {
             end--;
         }
         return Arrays.copyOfRange(bytes, from, end);
@@ -42,10 +42,6 @@ public final class Bounds {
 
     /** In UTF-8, only the last byte of a character can be, and not if it is the highest of its kind. */
     private static boolean canRaise(byte last, byte next) {
-        return !isContinuation(next) && last != (byte) 0x7F && last != (byte) 0xBF && last != (byte) 0xFF;
-    }
-
-    private static boolean isContinuation(byte unit) {
-        return (unit & 0xC0) == 0x80;
+        return !Utf8.isContinuation(next) && last != (byte) 0x7F && last != (byte) 0xBF && last != (byte) 0xFF;
     }
 }

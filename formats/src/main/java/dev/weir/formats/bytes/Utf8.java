@@ -70,7 +70,7 @@ public final class Utf8 {
         return valid ? length : 0;
     }
 
-    private static boolean isContinuation(byte value) {
+    public static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 

@@ -18,7 +18,6 @@ import dev.weir.model.pipeline.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -90,21 +89,6 @@ public final class CsvDecoder implements ValueDecoder {
         batch.fillWithNulls();
         batch.endRow();
         return true;
-    }
-
-    @Override
-    public Map<String, Long> takeUnknownKeys() {
-        return Map.of();
-    }
-
-    @Override
-    public List<String> keysIfNoneIsRead() {
-        return List.of();
-    }
-
-    @Override
-    public int nestedValues() {
-        return 0;
     }
 
     /** The fields' names, or the line by which Excel names its separator. */

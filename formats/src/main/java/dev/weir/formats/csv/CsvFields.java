@@ -44,7 +44,6 @@ public final class CsvFields {
         List<@Nullable String> fields = new ArrayList<>();
         try (CsvParser parser = factory.createParser(line.startsWith("\uFEFF") ? line.substring(1) : line)) {
             parser.setSchema(schema);
-
             JsonToken token = parser.nextToken();
             while (token != null && (token = parser.nextToken()) != JsonToken.END_ARRAY) {
                 if (fields.size() == MAX_FIELDS) {

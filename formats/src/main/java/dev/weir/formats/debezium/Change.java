@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of Debezium's events.
+ * One change event from Debezium.
  *
  * @param row after the change, or before it for a deletion; empty for a truncation
  * @param source where the change was made; missing where the event does not say
@@ -38,9 +38,9 @@ public record Change(String operation, ObjectNode row, JsonNode source, JsonNode
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
-    /** Nothing for a tombstone that a converter has spelled out. */
+    /** Empty for a tombstone that was written as JSON, with a null event. */
     public static Optional<Change> parse(byte[] bytes, int from, int to) throws Rejection {
-        JsonNode whole = tree(bytes, from, to);
+        JsonNode whole = readTree(bytes, from, to);
         JsonNode event = whole.has("payload") && !whole.has("op") ? whole.get("payload") : whole;
         if (event.isNull()) {
             return Optional.empty();
@@ -68,12 +68,12 @@ public record Change(String operation, ObjectNode row, JsonNode source, JsonNode
         return millis.canConvertToLong() ? millis.asLong() : null;
     }
 
-    /** The row, with its decimals, dates and times spelled out as far as the schema describes them. */
+    /** The row, with the decimals, dates and times that the schema describes decoded. */
     public JsonNode describedRow() throws Rejection {
-        return ConnectValues.described(row, schema, ConnectValues.Timestamps.WALL_CLOCK);
+        return ConnectValues.bySchema(row, schema, ConnectValues.Timestamps.WALL_CLOCK);
     }
 
-    static JsonNode tree(byte[] bytes, int from, int to) throws Rejection {
+    static JsonNode readTree(byte[] bytes, int from, int to) throws Rejection {
         if (!Utf8.isValid(bytes, from, to)) {
             throw Rejection.ofRecord("bad JSON: the text is not UTF-8");
         }
@@ -84,7 +84,7 @@ public record Change(String operation, ObjectNode row, JsonNode source, JsonNode
         }
     }
 
-    static byte[] spell(JsonNode value) {
+    static byte[] toJson(JsonNode value) {
         try {
             return MAPPER.writeValueAsBytes(value);
         } catch (JsonProcessingException failure) {

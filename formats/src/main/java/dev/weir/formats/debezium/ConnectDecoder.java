@@ -4,44 +4,42 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.weir.formats.Rejection;
-import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.json.Envelope;
 import dev.weir.formats.json.JsonDecoder;
+import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.Origin;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes JSON records. Of one in Kafka Connect's envelope it decodes the payload, unless the table's columns are
- * meant for the envelope itself.
+ * Decodes the input format {@code json}. A record in Kafka Connect's envelope is unwrapped to its payload, unless the
+ * table's columns are meant for the envelope itself.
  */
-public final class ConnectDecoder implements ValueDecoder {
+public final class ConnectDecoder extends JsonDecoder {
     private static final Set<String> ENVELOPE_KEYS = Set.of("schema", "payload");
     private static final ByteBuffer NULL = ByteBuffer.wrap("null".getBytes(UTF_8));
 
-    private final JsonDecoder json;
     private final Envelope.Finder finder = new Envelope.Finder();
 
-    /** The record's own keys that columns read. */
+    /** The top-level keys that columns read. */
     private final Set<String> keys;
 
     /** The schema of the last envelope, which the next one mostly repeats. */
     private ByteBuffer schemaText = ByteBuffer.allocate(0);
 
-    /** Null if envelopes with that schema are read as they stand. */
+    /** Null if records with that schema are read whole, and not unwrapped. */
     private @Nullable ConnectSchema schema;
 
     private boolean hasEncodedValues;
 
-    /** @param fields all of the table's */
-    public ConnectDecoder(List<Field> fields, JsonDecoder json) {
-        this.json = json;
-        this.keys = fields.stream()
+    /** @param all the table's fields, including those that {@code fields} leaves unread */
+    public ConnectDecoder(List<Field> all, List<Field> fields, Scalars scalars) {
+        super(fields, scalars);
+        this.keys = all.stream()
                 .map(Field::origin)
                 .filter(Origin.Keys.class::isInstance)
                 .map(origin -> ((Origin.Keys) origin).keys().get(0))
@@ -53,7 +51,7 @@ public final class ConnectDecoder implements ValueDecoder {
         Envelope envelope = finder.find(bytes, from, to);
         ConnectSchema described = envelope == null ? null : schemaOf(envelope);
         if (envelope == null || described == null) {
-            return json.decode(bytes, from, to, batch);
+            return super.decode(bytes, from, to, batch);
         }
         ByteBuffer payload = envelope.payload();
         if (payload.equals(NULL)) {
@@ -63,25 +61,10 @@ public final class ConnectDecoder implements ValueDecoder {
             throw Rejection.ofRecord("the payload in Kafka Connect's envelope is not an object");
         }
         if (!hasEncodedValues) {
-            return json.decode(bytes, payload.position(), payload.limit(), batch);
+            return super.decode(bytes, payload.position(), payload.limit(), batch);
         }
-        byte[] row = Change.spell(described.decode(envelope));
-        return json.decode(row, 0, row.length, batch);
-    }
-
-    @Override
-    public Map<String, Long> takeUnknownKeys() {
-        return json.takeUnknownKeys();
-    }
-
-    @Override
-    public List<String> keysIfNoneIsRead() {
-        return json.keysIfNoneIsRead();
-    }
-
-    @Override
-    public int nestedValues() {
-        return json.nestedValues();
+        byte[] row = Change.toJson(described.decode(envelope));
+        return super.decode(row, 0, row.length, batch);
     }
 
     private @Nullable ConnectSchema schemaOf(Envelope envelope) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** The schema that Kafka Connect's JSON converter puts beside each record: an object with a type, or null. */
 public record ConnectSchema(JsonNode json) {
-    /** Nothing if the envelope is not Kafka Connect's. */
+    /** Empty if the envelope is not Kafka Connect's. */
     public static Optional<ConnectSchema> of(Envelope envelope) {
         try {
             return Optional.of(parse(envelope.schema()))
@@ -20,9 +20,9 @@ public record ConnectSchema(JsonNode json) {
         }
     }
 
-    /** The envelope's payload, with its decimals, dates and times spelled out. */
+    /** The envelope's payload, with its decimals, dates and times decoded. */
     public JsonNode decode(Envelope envelope) throws Rejection {
-        return ConnectValues.described(parse(envelope.payload()), json, ConnectValues.Timestamps.INSTANT);
+        return ConnectValues.bySchema(parse(envelope.payload()), json, ConnectValues.Timestamps.INSTANT);
     }
 
     /** Whether {@link #decode} could change any value. */
@@ -39,6 +39,6 @@ public record ConnectSchema(JsonNode json) {
     }
 
     private static JsonNode parse(ByteBuffer text) throws Rejection {
-        return Change.tree(text.array(), text.arrayOffset() + text.position(), text.arrayOffset() + text.limit());
+        return Change.readTree(text.array(), text.arrayOffset() + text.position(), text.arrayOffset() + text.limit());
     }
 }

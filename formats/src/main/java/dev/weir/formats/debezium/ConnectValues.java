@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.formats.Rejection;
-import dev.weir.formats.scalar.Counted;
 import dev.weir.formats.scalar.EpochUnits;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.Input;
@@ -18,12 +17,14 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka Connect's and Debezium's encodings of decimals, dates and times, turned into what they mean. */
+/** Replaces Kafka Connect's and Debezium's encoded decimals, dates and times by JSON that the JSON decoder reads. */
 final class ConnectValues {
     private static final int MAX_DECIMAL_CHARACTERS = 100;
     private static final int MAX_SCALE = 1000;
@@ -40,27 +41,27 @@ final class ConnectValues {
 
     private ConnectValues() {}
 
-    /** Whether {@link #described} may change a value whose schema has this name. */
+    /** Whether {@link #bySchema} may change a value whose schema has this name. */
     static boolean isEncoding(String name) {
         return ENCODING.matcher(name).find();
     }
 
-    /** A value as its schema in the envelope describes it. */
-    static JsonNode described(JsonNode value, JsonNode schema, Timestamps timestamps) throws Rejection {
+    /** Decodes a value by its schema in the envelope. Objects and arrays are changed in place. */
+    static JsonNode bySchema(JsonNode value, JsonNode schema, Timestamps timestamps) throws Rejection {
         String name = schema.path("name").asText().replaceFirst(".*\\.", "");
         if (name.equals("VariableScaleDecimal") && value.isObject()) {
             return decimal(value.path("value").asText(), value.path("scale").asInt());
         }
         if (value.isObject() && schema.has("values")) {
             for (Map.Entry<String, JsonNode> entry : value.properties()) {
-                entry.setValue(described(entry.getValue(), schema.path("values"), timestamps));
+                entry.setValue(bySchema(entry.getValue(), schema.path("values"), timestamps));
             }
         } else if (value instanceof ObjectNode struct) {
             for (JsonNode field : schema.path("fields")) {
                 String key = field.path("field").asText();
                 try {
                     if (struct.has(key)) {
-                        struct.set(key, described(struct.get(key), field, timestamps));
+                        struct.set(key, bySchema(struct.get(key), field, timestamps));
                     }
                 } catch (Rejection rejection) {
                     throw rejection.in(key);
@@ -68,7 +69,7 @@ final class ConnectValues {
             }
         } else if (value instanceof ArrayNode array) {
             for (int i = 0; i < array.size(); i++) {
-                array.set(i, described(array.get(i), schema.path("items"), timestamps));
+                array.set(i, bySchema(array.get(i), schema.path("items"), timestamps));
             }
         } else if (name.equals("Decimal") && value.isTextual()) {
             return decimal(
@@ -90,8 +91,8 @@ final class ConnectValues {
         return value;
     }
 
-    /** A value with no schema, as the column that takes it implies. */
-    static JsonNode implied(JsonNode value, Field field, EpochUnits units, Input.@Nullable Decimals decimals)
+    /** Decodes a value that has no schema, by the type of the column that reads it. */
+    static JsonNode byColumnType(JsonNode value, Field field, EpochUnits units, Input.@Nullable Decimals decimals)
             throws Rejection {
         if (field.type() instanceof Type.Decimal decimal) {
             if (value.has("scale")) {
@@ -122,7 +123,7 @@ final class ConnectValues {
         return field.type() == Type.Simple.DATE ? date(value) : value;
     }
 
-    /** The node holds the number itself, by which it can be told from one that was written as a number. */
+    /** Returns a {@link POJONode}, so that {@code weir init} can tell a decimal from a plain JSON number. */
     private static JsonNode decimal(String base64, int scale) throws Rejection {
         byte[] text = base64.getBytes(UTF_8);
         try {
@@ -144,7 +145,7 @@ final class ConnectValues {
 
     /** Debezium counts a time that has no zone as if it were in UTC, so it is a time on the table's wall clock. */
     private static JsonNode time(JsonNode count, TimeSpelling.Count unit) {
-        return TextNode.valueOf(
-                Counted.wallTime(count.asLong(), unit.perSecond()).toString());
+        LocalDateTime time = LocalDate.EPOCH.atStartOfDay().plus(count.asLong(), ChronoUnit.valueOf(unit.name()));
+        return TextNode.valueOf(time.toString());
     }
 }

@@ -1,4 +1,4 @@
-/** Debezium's JSON, read by Jackson. Each change becomes one row, whose values then go through the JSON decoder. */
+/** Debezium's change events and Kafka Connect's envelope, in JSON. Their rows go on to the JSON decoder. */
 @NullMarked
 package dev.weir.formats.debezium;
 

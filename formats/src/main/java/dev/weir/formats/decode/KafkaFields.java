@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.json.JsonDecoder;
+import dev.weir.formats.scalar.ScalarAppender;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.BytesVector;
@@ -18,17 +19,16 @@ import dev.weir.model.pipeline.Origin;
 import dev.weir.model.schema.Column;
 import dev.weir.model.schema.Type;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Fills the columns that come from a record's key, headers, place and time. */
+/** Fills the columns that come from a record's key, headers, topic, partition, offset and timestamp. */
 final class KafkaFields {
     private interface Filler {
         void fill(ConsumerRecord<ByteBuffer, ByteBuffer> record, Vector vector) throws Rejection;
@@ -39,13 +39,14 @@ final class KafkaFields {
     private final Slot[] slots;
 
     KafkaFields(List<Field> fields, Scalars scalars) {
-        slots = IntStream.range(0, fields.size())
-                .boxed()
-                .flatMap(
-                        index -> filler(fields.get(index), scalars)
-                                .map(filler -> new Slot(index, fields.get(index).name(), filler))
-                                .stream())
-                .toArray(Slot[]::new);
+        List<Slot> found = new ArrayList<>();
+        for (int index = 0; index < fields.size(); index++) {
+            Filler filler = filler(fields.get(index), scalars);
+            if (filler != null) {
+                found.add(new Slot(index, fields.get(index).name(), filler));
+            }
+        }
+        slots = found.toArray(Slot[]::new);
     }
 
     /** Returns about how many bytes it appended. */
@@ -64,37 +65,37 @@ final class KafkaFields {
         return (int) bytes;
     }
 
-    private static Optional<Filler> filler(Field field, Scalars scalars) {
+    private static @Nullable Filler filler(Field field, Scalars scalars) {
         if (field.origin() instanceof Origin.Header header) {
             ScalarParser parser = parser(field, scalars);
-            return Optional.of((record, vector) -> {
+            return (record, vector) -> {
                 Header last = record.headers().lastHeader(header.name());
                 append(parser, last == null ? null : last.value(), vector);
-            });
+            };
         }
         if (!(field.origin() instanceof Origin.Part part)) {
-            return Optional.empty();
+            return null;
         }
-        return Optional.ofNullable(
-                switch (part) {
-                    case KEY -> key(parser(field, scalars));
-                    case HEADERS ->
-                        headers(parser(
-                                Field.of(new Column(field.name(), ((Type.MapOf) field.type()).value())), scalars));
-                    case TOPIC ->
-                        (record, vector) ->
-                                ((BytesVector) vector).append(record.topic().getBytes(UTF_8));
-                    case PARTITION -> (record, vector) -> ((LongVector) vector).append(record.partition());
-                    case OFFSET -> (record, vector) -> ((LongVector) vector).append(record.offset());
-                    case TIME -> KafkaFields::time;
-                    case REST, OPERATION, SOURCE_TIME -> null;
-                });
+        return switch (part) {
+            case KEY -> key(parser(field, scalars));
+            case HEADERS ->
+                headers(parser(Field.of(new Column(field.name(), ((Type.MapOf) field.type()).value())), scalars));
+            case TOPIC ->
+                (record, vector) -> ((BytesVector) vector).append(record.topic().getBytes(UTF_8));
+            case PARTITION, OFFSET -> {
+                ScalarAppender column = new ScalarAppender(field.type(), scalars);
+                yield (record, vector) ->
+                        column.appendLong(part == Origin.Part.OFFSET ? record.offset() : record.partition(), vector);
+            }
+            case TIME -> KafkaFields::time;
+            case REST, OPERATION, SOURCE_TIME -> null;
+        };
     }
 
     /** A BINARY column takes the bytes as they are, and any other reads them as text. */
     private static ScalarParser parser(Field field, Scalars scalars) {
         if (field.type() == Type.Simple.BINARY) {
-            return (bytes, from, to, vector) -> ((BytesVector) vector).append(bytes, from, to);
+            return new ScalarAppender(field.type(), scalars)::appendBytes;
         }
         ScalarParser text = JsonDecoder.textParser(field, scalars);
         return (bytes, from, to, vector) -> {

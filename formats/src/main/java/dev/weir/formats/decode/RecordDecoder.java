@@ -6,7 +6,6 @@ import dev.weir.formats.avro.AvroDecoder;
 import dev.weir.formats.csv.CsvDecoder;
 import dev.weir.formats.debezium.ConnectDecoder;
 import dev.weir.formats.debezium.DebeziumDecoder;
-import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
@@ -21,8 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns one Kafka record into one row. An instance serves one thread. */
 public final class RecordDecoder {
-
-    /** What a slot takes in a vector, beside the bytes of its value. */
+    /** About the heap that each value takes in a vector, beside its own bytes. */
     private static final int SLOT_BYTES = 8;
 
     private final ValueDecoder values;
@@ -30,12 +28,7 @@ public final class RecordDecoder {
     private final int width;
     private int rowBytes;
 
-    /** A decoder whose rows have these fields in this order. */
-    public RecordDecoder(Input input, List<Field> fields, Scalars scalars) {
-        this(input, fields, field -> true, scalars);
-    }
-
-    /** @param isRead whether a field is read. The others are NULL, whatever the record has for them. */
+    /** Rows have {@code all} fields, in that order. Those that fail {@code isRead} are NULL, whatever the record holds. */
     public RecordDecoder(Input input, List<Field> all, Predicate<Field> isRead, Scalars scalars) {
         // Decoders leave a computed column NULL.
         List<Field> fields = all.stream()
@@ -49,11 +42,11 @@ public final class RecordDecoder {
         if (input instanceof Input.Csv csv) {
             values = new CsvDecoder(csv, fields, scalars);
         } else if (input instanceof Input.Avro avro) {
-            values = new AvroDecoder(avro, new JsonDecoder(fields, scalars));
+            values = new AvroDecoder(avro, fields, scalars);
         } else if (input instanceof Input.Debezium debezium) {
             values = new DebeziumDecoder(debezium, fields, scalars);
         } else {
-            values = new ConnectDecoder(all, new JsonDecoder(fields, scalars));
+            values = new ConnectDecoder(all, fields, scalars);
         }
     }
 
@@ -87,7 +80,7 @@ public final class RecordDecoder {
         }
     }
 
-    /** Some keys of the last record, if it had keys and no column read any of them, though some column reads keys. */
+    /** A few of the last record's keys, if no column read any of them. Empty if the table reads no keys at all. */
     public List<String> keysIfNoneIsRead() {
         return values.keysIfNoneIsRead();
     }

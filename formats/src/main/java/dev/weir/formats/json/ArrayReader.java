@@ -22,7 +22,7 @@ final class ArrayReader extends ValueReader {
         open(scanner, '[');
         if (!scanner.accept(']')) {
             do {
-                scanner.spend(width);
+                scanner.countNested(width);
                 element.read(scanner, list.elements());
             } while (scanner.hasMore(']'));
         }

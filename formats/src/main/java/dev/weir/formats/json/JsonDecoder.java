@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Decodes records that are one JSON object each. The other formats' values go through it too, so all obey one set of rules. */
-public final class JsonDecoder implements ValueDecoder {
+/** Decodes records that are one JSON object each. A subclass first turns its own format into such an object. */
+public class JsonDecoder implements ValueDecoder {
     private final JsonScanner scanner = new JsonScanner();
     private final UnknownKeys unknownKeys = new UnknownKeys();
     private final StructReader root;
@@ -23,7 +23,7 @@ public final class JsonDecoder implements ValueDecoder {
 
     /** @param fields of a batch. Those that do not come from the value's keys are left as they are, or else NULL. */
     public JsonDecoder(List<Field> fields, Scalars scalars) {
-        this.root = new Readers(scalars, unknownKeys).record(fields);
+        this.root = new ReaderFactory(scalars, unknownKeys).record(fields);
         this.readsKeys = fields.stream().anyMatch(field -> field.origin() instanceof Origin.Keys);
     }
 
@@ -34,7 +34,7 @@ public final class JsonDecoder implements ValueDecoder {
             return spelled.quoted(field.type());
         }
         JsonScanner own = new JsonScanner();
-        ValueReader reader = new Readers(spelled, new UnknownKeys()).value(field.type(), "");
+        ValueReader reader = new ReaderFactory(spelled, new UnknownKeys()).value(field.type(), "");
         return (text, from, to, vector) -> {
             own.start(text, from, to);
             reader.read(own, vector);
@@ -60,12 +60,12 @@ public final class JsonDecoder implements ValueDecoder {
     }
 
     @Override
-    public Map<String, Long> takeUnknownKeys() {
+    public final Map<String, Long> takeUnknownKeys() {
         return unknownKeys.take();
     }
 
     @Override
-    public List<String> keysIfNoneIsRead() {
+    public final List<String> keysIfNoneIsRead() {
         if (filled > 0 || !readsKeys) {
             return List.of();
         }
@@ -80,7 +80,7 @@ public final class JsonDecoder implements ValueDecoder {
     }
 
     @Override
-    public int nestedValues() {
+    public final int nestedValues() {
         return scanner.nestedValues();
     }
 }

@@ -8,7 +8,7 @@ import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.bytes.Utf8;
 
-/** A position in a record, and JSON's syntax from there. After a string or a number it holds that token's bytes. */
+/** Reads JSON's tokens from a record's bytes, and checks their syntax. It holds the bytes of the last token. */
 final class JsonScanner {
     /** Stands for the end of the record, where a byte is expected. */
     private static final int END = -256;
@@ -36,10 +36,9 @@ final class JsonScanner {
     void start(byte[] record, int from, int to) {
         bytes = record;
         start = from;
-        at = from;
         end = to;
         nestedValues = 0;
-        accept(BYTE_ORDER_MARK);
+        restart();
     }
 
     /** Goes back to the start of the same record. */
@@ -61,8 +60,8 @@ final class JsonScanner {
         out.write(bytes, from, at);
     }
 
-    /** Counts the slots of one more element. A short record could otherwise fill the heap with the NULLs of wide structs. */
-    void spend(int slots) throws Rejection {
+    /** Counts values against the record's limit. A short record could otherwise fill the heap with NULLs of wide structs. */
+    void countNested(int slots) throws Rejection {
         nestedValues += slots;
         if (nestedValues > MAX_NESTED_VALUES) {
             throw Rejection.ofRecord("the record has over a million values in its arrays and maps");
@@ -195,7 +194,7 @@ final class JsonScanner {
         }
     }
 
-    /** The text that the last key stands for. One that is not text, which no column has, is returned as it is spelled. */
+    /** The last key, unescaped. One with half a surrogate pair, which no column can match, keeps its escapes. */
     String keyName() {
         try {
             unescapeKey();

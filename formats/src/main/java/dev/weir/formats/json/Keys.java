@@ -11,9 +11,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys seen in the objects of one struct, by their exact spelling. Producers tend to keep their keys in one order,
- * so each key remembers which came after it last time, and one comparison usually reads the next. A hash table stands
- * behind that, and behind it, for a spelling not seen before, the fields' names.
+ * Matches the keys of one struct's objects to its fields. Producers tend to keep their keys in one order, so the key that
+ * followed the previous one last time is tried first. Next comes a hash table of the exact spellings seen so far, and
+ * last the fields' names, in any case.
  */
 final class Keys {
     /** The field of a key that has none. */
@@ -30,7 +30,6 @@ final class Keys {
         private final byte[] spelling;
 
         private final Literal literal;
-
         private final int field;
         private final UnknownKeys.@Nullable Count count;
         private @Nullable Key follower;
@@ -57,17 +56,17 @@ final class Keys {
     private final UnknownKeys unknownKeys;
     private final Key start = new Key(new byte[0], UNKNOWN, null);
     private final @Nullable Key[] table;
-    private int vacancies;
+    private int freeSlots;
 
     Keys(List<String> names, String prefix, UnknownKeys unknownKeys) {
         names.forEach(name -> fieldsByName.put(name, fieldsByName.size()));
         this.prefix = prefix;
         this.unknownKeys = unknownKeys;
-        this.vacancies = 2 * fieldsByName.size() + SPARE_SPELLINGS;
-        this.table = new Key[Integer.highestOneBit(vacancies) * 4];
+        this.freeSlots = 2 * fieldsByName.size() + SPARE_SPELLINGS;
+        this.table = new Key[Integer.highestOneBit(freeSlots) * 4];
     }
 
-    /** Stands before an object's first key. */
+    /** The placeholder to pass as the previous key of an object's first key. */
     Key start() {
         return start;
     }
@@ -111,8 +110,8 @@ final class Keys {
             slot = (slot + 1) & mask;
         }
         Key key = learn(scanner);
-        if (vacancies > 0 && length <= LONGEST_REMEMBERED) {
-            vacancies--;
+        if (freeSlots > 0 && length <= LONGEST_REMEMBERED) {
+            freeSlots--;
             table[slot] = key;
         }
         return key;

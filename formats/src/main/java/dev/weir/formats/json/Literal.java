@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.bytes.Bytes;
 import java.util.Arrays;
 
-/** Bytes that are expected in a record. Up to sixteen are compared without a loop, whose end would be guessed wrong. */
+/** Fixed bytes to look for in a record, such as a key. Up to 16 are compared with no loop, to spare a mispredicted branch. */
 final class Literal {
     private static final int TWO_WORDS = 2 * Long.BYTES;
 

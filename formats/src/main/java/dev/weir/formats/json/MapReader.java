@@ -35,7 +35,7 @@ final class MapReader extends ValueReader {
         open(scanner, '{');
         if (!scanner.accept('}')) {
             do {
-                scanner.spend(width);
+                scanner.countNested(width);
                 scanner.scanKey();
                 scanner.unescapeKey();
                 key.parse(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), keys);
@@ -50,7 +50,7 @@ final class MapReader extends ValueReader {
         map.endRow();
     }
 
-    /** Puts the keys from {@code first} on through a hash table of their rows plus one. */
+    /** Rejects a repeated key, from row {@code first} on. A slot of the hash table holds a key's row plus one, or 0. */
     private void checkDistinct(Vector keys, int first) throws Rejection {
         int count = keys.size() - first;
         int size = Integer.highestOneBit(count + 1) * 4;
@@ -82,8 +82,7 @@ final class MapReader extends ValueReader {
 
     private static boolean same(Vector keys, int row, int other) {
         if (keys instanceof BytesVector text) {
-            return Arrays.equals(
-                    text.bytes(), text.start(row), text.end(row), text.bytes(), text.start(other), text.end(other));
+            return text.compare(row, other) == 0;
         }
         if (keys instanceof TimestampVector times) {
             return times.epochSecond(row) == times.epochSecond(other) && times.nano(row) == times.nano(other);

@@ -5,12 +5,12 @@ import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
 import java.util.List;
 
-/** What is done with the value of one key. */
+/** Reads the value of one key of an object into the fields that come from it. */
 sealed interface Member {
     /** Takes the value, and returns how many fields of the row it filled. */
     int read(JsonScanner scanner, Keys.Key key, StructVector struct) throws Rejection;
 
-    /** The value is that of a field. */
+    /** The value goes into one field. */
     record OfField(int index, String name, ValueReader reader) implements Member {
         @Override
         public int read(JsonScanner scanner, Keys.Key key, StructVector struct) throws Rejection {
@@ -27,7 +27,7 @@ sealed interface Member {
         }
     }
 
-    /** The value is an object in which fields of the same row lie, such as the one named. */
+    /** The value is an object whose keys fill fields of the same row. Errors name one of those fields. */
     record OfObject(String name, Members members) implements Member {
         @Override
         public int read(JsonScanner scanner, Keys.Key key, StructVector struct) throws Rejection {
@@ -47,15 +47,15 @@ sealed interface Member {
         }
     }
 
-    /** The value is read once for each. */
-    record OfSeveral(List<Member> takers) implements Member {
+    /** Several columns read the same key, so its value is read once for each. */
+    record OfSeveral(List<Member> readers) implements Member {
         @Override
         public int read(JsonScanner scanner, Keys.Key key, StructVector struct) throws Rejection {
             int start = scanner.position();
             int filled = 0;
-            for (Member taker : takers) {
+            for (Member reader : readers) {
                 scanner.rewindTo(start);
-                filled += taker.read(scanner, key, struct);
+                filled += reader.read(scanner, key, struct);
             }
             return filled;
         }

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys and values of an object, in any order and any case. */
-record Members(Keys keys, Member[] members, @Nullable Rest rest) {
+record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
     private static final int LISTED_KEYS = 5;
     private static final int LISTED_CHARACTERS = 60;
 
@@ -36,7 +36,7 @@ record Members(Keys keys, Member[] members, @Nullable Rest rest) {
     }
 
     /**
-     * Reads again an object that filled no field, and adds the names of its first few unknown keys.
+     * Rereads an object that filled no field, and adds its first few unknown keys to {@code names}.
      *
      * @return false if a null stands where a field's object would, since that says the field is NULL
      */

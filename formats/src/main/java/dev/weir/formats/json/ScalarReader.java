@@ -14,12 +14,7 @@ final class ScalarReader extends ValueReader {
     ScalarReader(Type type, Scalars scalars) {
         super(type);
         this.quoted = scalars.quoted(type);
-        // The number 1234 and the word true would pass for Base64.
-        this.bare = type != Type.Simple.BINARY
-                ? scalars.bare(type)
-                : (text, from, to, vector) -> {
-                    throw Rejection.ofValue("is binary, and the value is not a string of Base64", text, from, to);
-                };
+        this.bare = scalars.bare(type);
     }
 
     @Override

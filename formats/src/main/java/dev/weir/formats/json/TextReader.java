@@ -7,7 +7,7 @@ import dev.weir.formats.vector.Vector;
 import dev.weir.model.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Reads text. Any other value, an object or an array too, is kept as the JSON that spells it. */
+/** Reads into a text column. A value that is not a string, such as a number or an object, is stored as its JSON text. */
 final class TextReader extends ValueReader {
     /** Null for a STRING, which needs no check and is too common to pay for a call. */
     private final @Nullable ScalarParser bounded;

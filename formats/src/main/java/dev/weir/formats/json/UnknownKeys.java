@@ -10,13 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class UnknownKeys {
     private static final int LONGEST_NAME = 200;
 
-    /** Held by whoever sees the key, so that counting needs no look-up. */
+    /** One name's counter. {@link Keys} keeps it with the key, so that counting needs no look-up. */
     static final class Count {
         private long value;
     }
 
     private final Map<String, Count> counts = new HashMap<>();
-
     private long seen;
 
     void increment(@Nullable Count count) {
@@ -26,7 +25,7 @@ final class UnknownKeys {
         }
     }
 
-    /** How many there have ever been, with a count or without. */
+    /** How many unknown keys were seen in all, including those whose names found no room. */
     long seen() {
         return seen;
     }

@@ -6,7 +6,6 @@ import dev.weir.formats.vector.Vector;
 
 /** Dates. A time of day may follow if it is midnight, since then nothing is lost. */
 final class DateParser implements ScalarParser {
-
     private final DateTimeText parts = new DateTimeText();
 
     @Override
@@ -14,9 +13,9 @@ final class DateParser implements ScalarParser {
         if (!parts.read(text, from, to) || parts.secondOfDay() != 0 || parts.nano() != 0) {
             throw Rejection.ofValue("is not a date such as 2026-01-31", text, from, to);
         }
-        String objection = TimeLimits.objectionToDay(parts.epochDay());
-        if (objection != null) {
-            throw Rejection.ofValue(objection, text, from, to);
+        String problem = TimeLimits.problemWithDay(parts.epochDay());
+        if (problem != null) {
+            throw Rejection.ofValue(problem, text, from, to);
         }
         ((LongVector) vector).append(parts.epochDay());
     }

@@ -15,8 +15,8 @@ import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
 /**
- * Reads {@code 2026-01-31[ 07:00[:00[.123456789]]][Z|+08:00]}, and a zone in brackets after it, into its parts, and is used again for the next. Only
- * spellings that begin with the year are read, as {@code 01/02/2026} has two meanings.
+ * Splits {@code 2026-01-31[ 07:00[:00[.123456789]]][Z|+08:00]}, with or without a zone in brackets, into its parts. An
+ * instance is reused for each value. The year must come first, since {@code 01/02/2026} has two meanings.
  */
 final class DateTimeText {
     static final int NO_OFFSET = Integer.MIN_VALUE;
@@ -34,7 +34,7 @@ final class DateTimeText {
     private int nano;
     private int offsetSeconds;
 
-    /** The last spelling of a date, hour and minute, as two words. Times mostly come in order, so the next has it too. */
+    /** The last date, hour and minute: its 16 bytes, and their meaning. The next value mostly begins the same way. */
     private long knownHead;
 
     private long knownTail;

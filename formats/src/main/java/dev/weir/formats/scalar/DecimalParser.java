@@ -25,11 +25,25 @@ final class DecimalParser implements ScalarParser {
         long plain = type.fitsLong() ? plainUnscaled(text, from, to) : Numbers.NOT_PLAIN;
         if (plain != Numbers.NOT_PLAIN) {
             ((LongVector) vector).append(plain);
-            return;
-        }
-        BigDecimal number = Numbers.exact(type, text, from, to).setScale(type.scale(), RoundingMode.HALF_UP);
-        if (number.precision() > type.precision()) {
+        } else if (!appendIfFits(Numbers.exact(type, text, from, to), vector)) {
             throw Numbers.outOfRange(type, text, from, to);
+        }
+    }
+
+    /** The quick way, for a number that already has the column's scale. */
+    boolean appendIfExact(long unscaled, int scale, Vector vector) {
+        long limit = type.fitsLong() && scale == type.scale() ? Numbers.powerOfTen(type.precision()) : 0;
+        boolean isExact = unscaled > -limit && unscaled < limit;
+        if (isExact) {
+            ((LongVector) vector).append(unscaled);
+        }
+        return isExact;
+    }
+
+    boolean appendIfFits(BigDecimal value, Vector vector) {
+        BigDecimal number = value.setScale(type.scale(), RoundingMode.HALF_UP);
+        if (number.precision() > type.precision()) {
+            return false;
         }
         if (type.fitsLong()) {
             ((LongVector) vector).append(number.unscaledValue().longValueExact());
@@ -40,6 +54,7 @@ final class DecimalParser implements ScalarParser {
             System.arraycopy(shortest, 0, wide, padding, shortest.length);
             ((BytesVector) vector).append(wide);
         }
+        return true;
     }
 
     /** The unscaled value of digits with an optional point, if they plainly fit with no rounding. */

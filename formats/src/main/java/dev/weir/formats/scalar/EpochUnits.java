@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Tells the unit of each number in one TIMESTAMP column that has no {@code pattern}. An instance serves one thread.
+ * Infers the unit of each number in one TIMESTAMP column that has no {@code pattern}. An instance serves one thread.
  *
  * <p>A number is <i>recent</i> if it is a time in the years 2000 to 2099, which it can be in at most one unit, and is
  * read in that unit. Any other is <i>far off</i>: 63072000000 is 1972 in milliseconds and 3968 in seconds. It is read

@@ -30,10 +30,17 @@ final class IntegerParser implements ScalarParser {
         if (value == Numbers.NOT_PLAIN) {
             value = parseUnusual(text, from, to);
         }
-        if (value << spareBits >> spareBits != value) {
+        if (!appendIfFits(value, vector)) {
             throw Numbers.outOfRange(type, text, from, to);
         }
-        ((LongVector) vector).append(value);
+    }
+
+    boolean appendIfFits(long value, Vector vector) {
+        boolean fits = value << spareBits >> spareBits == value;
+        if (fits) {
+            ((LongVector) vector).append(value);
+        }
+        return fits;
     }
 
     private long parseUnusual(byte[] text, int from, int to) throws Rejection {

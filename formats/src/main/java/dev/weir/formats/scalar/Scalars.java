@@ -1,6 +1,7 @@
 package dev.weir.formats.scalar;
 
 import dev.weir.formats.Rejection;
+import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
@@ -13,11 +14,11 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the parser for a type.
+ * The settings that the value rules of docs/values.md depend on, and the parser that applies them for each type.
  *
  * @param zone in which a time without an offset is read
  * @param format that the values must fit
- * @param spelling of times, where it is not a usual one
+ * @param spelling the column's {@code pattern}, if it has one
  */
 public record Scalars(ZoneId zone, FileFormat format, @Nullable TimeSpelling spelling) {
     public Scalars(ZoneId zone, FileFormat format) {
@@ -32,7 +33,7 @@ public record Scalars(ZoneId zone, FileFormat format, @Nullable TimeSpelling spe
         return type == Type.Simple.STRING || type instanceof Type.Varchar || type instanceof Type.Char;
     }
 
-    /** A parser that sees no space around a value other than text, and never an empty one. */
+    /** A parser for a value without quotes. Unless the type is text, the value must not be empty or have spaces around it. */
     public ScalarParser bare(Type type) {
         if (type instanceof Type.Decimal decimal) {
             return new DecimalParser(decimal);
@@ -47,25 +48,30 @@ public record Scalars(ZoneId zone, FileFormat format, @Nullable TimeSpelling spe
         Type.Simple simple = (Type.Simple) type;
         return switch (simple) {
             case STRING -> (text, from, to, vector) -> ((BytesVector) vector).append(text, from, to);
-            case BINARY -> Scalars::parseBase64;
+            // Only a string is Base64, although the number 1234 and the word true would pass for it.
+            case BINARY ->
+                (text, from, to, vector) -> {
+                    throw Rejection.ofValue("is binary, and the value is not a string of Base64", text, from, to);
+                };
             case BOOLEAN -> Scalars::parseBoolean;
             case TINYINT, SMALLINT, INT, BIGINT -> new IntegerParser(simple);
             case FLOAT, DOUBLE -> new FloatingParser(simple);
-            case DATE -> inPattern(new DateParser());
+            case DATE -> withPattern(new DateParser());
             case TIMESTAMP ->
-                inPattern(new TimestampParser(zone, format, spelling instanceof TimeSpelling.Count unit ? unit : null));
+                withPattern(
+                        new TimestampParser(zone, format, spelling instanceof TimeSpelling.Count unit ? unit : null));
         };
     }
 
-    private ScalarParser inPattern(ScalarParser usual) {
-        return spelling instanceof TimeSpelling.Text pattern ? new SpelledParser(pattern, usual) : usual;
+    private ScalarParser withPattern(ScalarParser usual) {
+        return spelling instanceof TimeSpelling.Text pattern ? new PatternParser(pattern, usual) : usual;
     }
 
-    /** A parser for what stood in quotes. Where the type is not text, spaces are ignored and nothing is null. */
+    /** A parser for a value that was in quotes. Unless the type is text or BINARY, spaces around it are ignored and a blank is NULL. */
     public ScalarParser quoted(Type type) {
         ScalarParser bare = bare(type);
         if (isText(type) || type == Type.Simple.BINARY) {
-            return bare;
+            return type == Type.Simple.BINARY ? Scalars::parseBase64 : bare;
         }
         return (text, from, to, vector) -> {
             int end = trimEnd(text, from, to);
@@ -100,7 +106,7 @@ public record Scalars(ZoneId zone, FileFormat format, @Nullable TimeSpelling spe
         if (to - from > limit) {
             int characters = 0;
             for (int i = from; i < to; i++) {
-                characters += (text[i] & 0xC0) == 0x80 ? 0 : 1;
+                characters += Utf8.isContinuation(text[i]) ? 0 : 1;
             }
             if (characters > limit) {
                 throw Rejection.ofValue("is too long for " + type, text, from, to);

@@ -7,13 +7,13 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** The dates and times that Hive and Spark both read back as they were written. An instance serves one thread. */
-public final class TimeLimits {
+final class TimeLimits {
     /** Before this day Hive and Spark use different calendars, and Spark refuses Parquet files that it did not write. */
     private static final long FIRST_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-    /** Spark refuses a Parquet file of another's making that holds an earlier time. */
+    /** Spark refuses a Parquet file with an earlier time, unless it wrote the file itself. */
     private static final long FIRST_SECOND =
             Instant.parse("1900-01-01T00:00:00Z").getEpochSecond();
 
@@ -24,27 +24,28 @@ public final class TimeLimits {
     private final WallClock clock;
     private final FileFormat format;
 
-    public TimeLimits(ZoneId zone, FileFormat format) {
+    TimeLimits(ZoneId zone, FileFormat format) {
         this.clock = new WallClock(zone);
         this.format = format;
     }
 
-    /** Null for a day that can be stored. */
-    public static @Nullable String objectionToDay(long epochDay) {
+    /** Why a date cannot be stored, or null if it can. */
+    static @Nullable String problemWithDay(long epochDay) {
         if (epochDay < FIRST_DAY) {
             return "is before 1582-10-15, where Hive and Spark disagree on the calendar";
         }
         return epochDay > LAST_DAY ? "is after the year 9999" : null;
     }
 
-    /** Null for an instant that can be stored. */
-    public @Nullable String objectionTo(long second, int nano) {
+    /** Why an instant cannot be stored, or null if it can. */
+    @Nullable
+    String problemWith(long second, int nano) {
         return second >= SECONDS_PER_DAY && second <= LAST_WALL_SECOND - SECONDS_PER_DAY
                 ? null
-                : objectionAtEdge(second, nano);
+                : problemNearLimits(second, nano);
     }
 
-    private @Nullable String objectionAtEdge(long second, int nano) {
+    private @Nullable String problemNearLimits(long second, int nano) {
         if (second < FIRST_SECOND) {
             return "is before 1900, where Hive and Spark disagree on the time";
         }

@@ -12,9 +12,8 @@ import java.math.RoundingMode;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** Timestamps, from text or from a count since 1970 in the stated unit or the one that {@link EpochUnits} tells. */
+/** Parses timestamps from text, or from a count since 1970. {@link EpochUnits} infers a unit that is not configured. */
 final class TimestampParser implements ScalarParser {
-
     private static final long SECONDS_PER_DAY = 86_400;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
@@ -43,9 +42,9 @@ final class TimestampParser implements ScalarParser {
         } else {
             readCount(text, from, to);
         }
-        String objection = limits.objectionTo(second, nano);
-        if (objection != null) {
-            throw Rejection.ofValue(objection, text, from, to);
+        String problem = limits.problemWith(second, nano);
+        if (problem != null) {
+            throw Rejection.ofValue(problem, text, from, to);
         }
         ((TimestampVector) vector).append(second, nano);
     }

@@ -8,11 +8,11 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
 /**
- * Converts between seconds since 1970 and the same count on a zone's wall clock. It remembers the stretch of time in
- * which the last offset holds, so the usual call is two comparisons and a sum. An instance serves one thread.
+ * Converts between seconds since 1970 and the same count on a zone's wall clock. It caches the interval in which the
+ * last offset holds, so the usual call is two comparisons and a sum. An instance serves one thread.
  */
 public final class WallClock {
-    /** No change of offset is larger, so a wall time this far inside a stretch has just one meaning. */
+    /** No change of offset is larger, so a wall-clock time this far inside the cached interval is unambiguous. */
     private static final long MARGIN = 2 * 86_400;
 
     private static final long FOR_EVER = Long.MAX_VALUE / 2;

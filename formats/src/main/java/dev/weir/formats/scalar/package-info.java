@@ -1,6 +1,6 @@
 /**
- * Text to single values, for any input that spells values as text. A value is taken where its meaning is plain, such
- * as {@code "1450"} for a double or {@code 3.0} for an int, and is otherwise rejected; docs/pipeline.md has the rules.
+ * Puts single values into columns by the rules of docs/values.md: text through a {@link ScalarParser}, and typed values
+ * through a {@link ScalarAppender}. A value is converted where its meaning is plain, and is otherwise rejected.
  */
 @NullMarked
 package dev.weir.formats.scalar;

@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 
 /** Text in UTF-8, binary values, and long decimals in big-endian two's complement, end to end in one array. */
-public final class BytesVector extends Vector {
+public final class BytesVector extends RangeVector {
     private static final int INITIAL_BYTES = 32;
 
     private byte[] bytes = new byte[INITIAL_BYTES];
-    private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
     public void append(byte[] source, int from, int to) {
         int row = nextSlot();
@@ -29,14 +28,6 @@ public final class BytesVector extends Vector {
     /** The backing array, until the next append. */
     public byte[] bytes() {
         return bytes;
-    }
-
-    public int start(int row) {
-        return offsets[row];
-    }
-
-    public int end(int row) {
-        return offsets[row + 1];
     }
 
     public int length(int row) {
@@ -60,16 +51,6 @@ public final class BytesVector extends Vector {
     @Override
     public long usedBytes() {
         return size() * 4L + offsets[size()];
-    }
-
-    @Override
-    void grow(int capacity) {
-        offsets = Arrays.copyOf(offsets, capacity + 1);
-    }
-
-    @Override
-    void fillNull(int row) {
-        offsets[row + 1] = offsets[row];
     }
 
     @Override

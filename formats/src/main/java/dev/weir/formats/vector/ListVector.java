@@ -1,11 +1,9 @@
 package dev.weir.formats.vector;
 
-import java.util.Arrays;
 
 /** Arrays, as ranges of a vector of elements. A map is an array of structs of key and value. */
-public final class ListVector extends Vector {
+public final class ListVector extends RangeVector {
     private final Vector elements;
-    private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
     ListVector(Vector elements) {
         this.elements = elements;
@@ -21,14 +19,6 @@ public final class ListVector extends Vector {
         offsets[row + 1] = elements.size();
     }
 
-    public int start(int row) {
-        return offsets[row];
-    }
-
-    public int end(int row) {
-        return offsets[row + 1];
-    }
-
     @Override
     public long allocatedBytes() {
         return capacity() * 5L + elements.allocatedBytes();
@@ -37,16 +27,6 @@ public final class ListVector extends Vector {
     @Override
     public long usedBytes() {
         return size() * 4L + elements.usedBytes();
-    }
-
-    @Override
-    void grow(int capacity) {
-        offsets = Arrays.copyOf(offsets, capacity + 1);
-    }
-
-    @Override
-    void fillNull(int row) {
-        offsets[row + 1] = offsets[row];
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.weir.model.schema.Type;
 import java.util.Arrays;
 
 /** The values of one column, in row order. */
-public abstract sealed class Vector permits LongVector, BytesVector, TimestampVector, ListVector, StructVector {
+public abstract sealed class Vector permits LongVector, TimestampVector, RangeVector, StructVector {
     static final int INITIAL_CAPACITY = 4;
 
     /** What a vector that has only ever held a few rows may keep when it is emptied. */

@@ -1,20 +1,12 @@
 package dev.weir.ingest.expression;
 
 import dev.weir.formats.Rejection;
-import dev.weir.formats.bytes.Utf8;
-import dev.weir.formats.scalar.ScalarParser;
+import dev.weir.formats.scalar.ScalarAppender;
 import dev.weir.formats.scalar.Scalars;
-import dev.weir.formats.scalar.TimeLimits;
-import dev.weir.formats.scalar.WallClock;
-import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.ListVector;
-import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
-import dev.weir.formats.vector.TimestampVector;
 import dev.weir.formats.vector.Vector;
 import dev.weir.model.schema.Type;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
@@ -22,11 +14,10 @@ import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the values of one type, in the form that they have inside Flink, into a vector. It serves one thread. */
+/** Unpacks values from Flink's internal classes, and appends them through {@link ScalarAppender}. It serves one thread. */
 public interface Appender {
     void appendValue(Object value, Vector vector) throws Rejection;
 
@@ -38,72 +29,48 @@ public interface Appender {
         }
     }
 
-    /** @param source the values' type in Flink, of which {@code type} is Hive's name */
+    /** @param source the values' type in Flink, which corresponds to the column's {@code type} */
     static Appender of(Type type, LogicalType source, Scalars rules) {
         if (type.isNested()) {
             return nested(type, source, rules);
         }
-        if (Scalars.isText(type)) {
-            return text(rules.bare(type));
-        }
-        if (type instanceof Type.Decimal decimal) {
-            // Flink does not hold every value to its declared scale. Those others go the way of text.
-            Appender spelled = text(rules.bare(type));
-            return (value, vector) -> {
-                DecimalData number = (DecimalData) value;
-                if (decimal.fitsLong()
-                        && number.scale() == decimal.scale()
-                        && number.precision() <= decimal.precision()) {
-                    ((LongVector) vector).append(number.toUnscaledLong());
-                } else {
-                    spelled.appendValue(StringData.fromString(number.toString()), vector);
-                }
-            };
-        }
-        return switch ((Type.Simple) type) {
-            case BOOLEAN -> (value, vector) -> ((LongVector) vector).append((Boolean) value ? 1 : 0);
-            case FLOAT -> (value, vector) -> ((LongVector) vector).append(Float.floatToRawIntBits((Float) value));
-            case DOUBLE -> (value, vector) -> ((LongVector) vector).append(Double.doubleToRawLongBits((Double) value));
-            case BINARY -> (value, vector) -> ((BytesVector) vector).append((byte[]) value);
-            case DATE -> Appender::appendDay;
-            case TIMESTAMP -> time(source, rules);
-            default -> (value, vector) -> ((LongVector) vector).append(((Number) value).longValue());
+        ScalarAppender column = new ScalarAppender(type, rules);
+        return switch (source.getTypeRoot()) {
+            case BOOLEAN -> (value, vector) -> column.appendBoolean((Boolean) value, vector);
+            case FLOAT -> (value, vector) -> column.appendFloat((Float) value, vector);
+            case DOUBLE -> (value, vector) -> column.appendDouble((Double) value, vector);
+            case DECIMAL ->
+                (value, vector) -> {
+                    DecimalData number = (DecimalData) value;
+                    if (number.isCompact()) {
+                        column.appendDecimal(number.toUnscaledLong(), number.scale(), vector);
+                    } else {
+                        column.appendDecimal(number.toBigDecimal(), vector);
+                    }
+                };
+            case CHAR, VARCHAR ->
+                (value, vector) -> {
+                    byte[] utf8 = ((StringData) value).toBytes();
+                    column.appendText(utf8, 0, utf8.length, vector);
+                };
+            case BINARY, VARBINARY ->
+                (value, vector) -> column.appendBytes((byte[]) value, 0, ((byte[]) value).length, vector);
+            case DATE -> (value, vector) -> column.appendDate((Integer) value, vector);
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+                (value, vector) -> column.appendInstant(second(value), nano(value), vector);
+            case TIMESTAMP_WITHOUT_TIME_ZONE ->
+                (value, vector) -> column.appendWallClock(second(value), nano(value), vector);
+            default -> (value, vector) -> column.appendLong(((Number) value).longValue(), vector);
         };
     }
 
-    private static Appender text(ScalarParser parser) {
-        return (value, vector) -> {
-            byte[] bytes = ((StringData) value).toBytes();
-            if (!Utf8.isValid(bytes, 0, bytes.length)) {
-                throw Rejection.ofValue("is not UTF-8 text", bytes, 0, bytes.length);
-            }
-            parser.parse(bytes, 0, bytes.length, vector);
-        };
+    private static long second(Object timestamp) {
+        return Math.floorDiv(((TimestampData) timestamp).getMillisecond(), 1000);
     }
 
-    private static void appendDay(Object value, Vector vector) throws Rejection {
-        int day = (Integer) value;
-        String objection = TimeLimits.objectionToDay(day);
-        if (objection != null) {
-            throw Rejection.ofValue(objection, LocalDate.ofEpochDay(day).toString());
-        }
-        ((LongVector) vector).append(day);
-    }
-
-    private static Appender time(LogicalType source, Scalars rules) {
-        WallClock clock = new WallClock(
-                source.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE) ? ZoneOffset.UTC : rules.zone());
-        TimeLimits limits = new TimeLimits(rules.zone(), rules.format());
-        return (value, vector) -> {
-            TimestampData time = (TimestampData) value;
-            long second = clock.toEpoch(Math.floorDiv(time.getMillisecond(), 1000));
-            int nano = Math.floorMod(time.getMillisecond(), 1000) * 1_000_000 + time.getNanoOfMillisecond();
-            String objection = limits.objectionTo(second, nano);
-            if (objection != null) {
-                throw Rejection.ofValue(objection, time.toString());
-            }
-            ((TimestampVector) vector).append(second, nano);
-        };
+    private static int nano(Object timestamp) {
+        TimestampData time = (TimestampData) timestamp;
+        return Math.floorMod(time.getMillisecond(), 1000) * 1_000_000 + time.getNanoOfMillisecond();
     }
 
     private static Appender nested(Type type, LogicalType source, Scalars rules) {

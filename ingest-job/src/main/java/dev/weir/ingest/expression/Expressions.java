@@ -18,7 +18,6 @@ public final class Expressions {
 
     private final List<Computed> computed = new ArrayList<>();
     private final @Nullable Expression filter;
-
     private final Set<String> filterColumns = new HashSet<>();
 
     /** A filter goes first where it can, so that it may guard a column against such as a division by zero. */

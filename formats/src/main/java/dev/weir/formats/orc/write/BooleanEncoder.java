@@ -28,9 +28,4 @@ final class BooleanEncoder implements OrcEncoder {
     public List<OrcStream> streams() {
         return List.of(bits);
     }
-
-    @Override
-    public OrcProto.ColumnEncoding.Builder settle() {
-        return OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DIRECT);
-    }
 }

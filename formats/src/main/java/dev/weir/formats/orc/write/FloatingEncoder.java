@@ -37,9 +37,4 @@ final class FloatingEncoder implements OrcEncoder {
     public List<OrcStream> streams() {
         return List.of(numbers);
     }
-
-    @Override
-    public OrcProto.ColumnEncoding.Builder settle() {
-        return OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DIRECT);
-    }
 }

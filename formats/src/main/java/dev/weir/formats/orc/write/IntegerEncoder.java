@@ -10,12 +10,11 @@ import org.apache.orc.impl.ColumnStatisticsImpl;
 
 /** Whole numbers, and dates as days since 1970. */
 final class IntegerEncoder implements OrcEncoder {
-    private final boolean isByte;
     private final boolean isDate;
     private final RunStream numbers;
 
     IntegerEncoder(TypeDescription type, Workspace workspace) {
-        isByte = type.getCategory() == TypeDescription.Category.BYTE;
+        boolean isByte = type.getCategory() == TypeDescription.Category.BYTE;
         isDate = type.getCategory() == TypeDescription.Category.DATE;
         numbers = new RunStream(OrcProto.Stream.Kind.DATA, isByte ? ByteRuns::encode : IntegerRuns.SIGNED, workspace);
     }
@@ -37,11 +36,5 @@ final class IntegerEncoder implements OrcEncoder {
     @Override
     public List<OrcStream> streams() {
         return List.of(numbers);
-    }
-
-    @Override
-    public OrcProto.ColumnEncoding.Builder settle() {
-        return OrcEncoder.encoding(
-                isByte ? OrcProto.ColumnEncoding.Kind.DIRECT : OrcProto.ColumnEncoding.Kind.DIRECT_V2);
     }
 }

@@ -68,7 +68,7 @@ final class OrcColumn {
     }
 
     Finished finish() throws IOException {
-        OrcProto.ColumnEncoding encoding = encoder.settle().build();
+        OrcProto.ColumnEncoding encoding = encoder.settle(type).build();
         List<ByteStream> streams = new ArrayList<>(present.hasZeros() ? present.finish() : List.of());
         for (OrcStream stream : encoder.streams()) {
             streams.addAll(stream.finish());

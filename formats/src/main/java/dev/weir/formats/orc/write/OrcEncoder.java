@@ -3,7 +3,8 @@ package dev.weir.formats.orc.write;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.util.List;
-import org.apache.orc.OrcProto;
+import org.apache.orc.OrcProto.ColumnEncoding;
+import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ColumnStatisticsImpl;
 
 /** What differs between the types of columns. An instance serves one column of one stripe. */
@@ -14,12 +15,13 @@ interface OrcEncoder {
     /** In the order in which the index lists their positions. */
     List<OrcStream> streams();
 
-    /** Called after the last row. The streams may change with it. */
-    default OrcProto.ColumnEncoding.Builder settle() throws IOException {
-        return encoding(OrcProto.ColumnEncoding.Kind.DIRECT_V2);
-    }
-
-    static OrcProto.ColumnEncoding.Builder encoding(OrcProto.ColumnEncoding.Kind kind) {
-        return OrcProto.ColumnEncoding.newBuilder().setKind(kind);
+    /** Called after the last row, to choose the encoding. The streams may change with it. */
+    default ColumnEncoding.Builder settle(TypeDescription type) throws IOException {
+        ColumnEncoding.Kind kind =
+                switch (type.getCategory()) {
+                    case BOOLEAN, BYTE, FLOAT, DOUBLE, STRUCT -> ColumnEncoding.Kind.DIRECT;
+                    default -> ColumnEncoding.Kind.DIRECT_V2;
+                };
+        return ColumnEncoding.newBuilder().setKind(kind);
     }
 }

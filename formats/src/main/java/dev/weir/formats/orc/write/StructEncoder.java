@@ -4,7 +4,6 @@ import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.util.List;
-import org.apache.orc.OrcProto;
 import org.apache.orc.impl.ColumnStatisticsImpl;
 
 /** Structs. Their fields have a value, or a null, only for the rows in which the struct is not null. */
@@ -19,10 +18,5 @@ record StructEncoder(List<OrcColumn> fields) implements OrcEncoder {
     @Override
     public List<OrcStream> streams() {
         return List.of();
-    }
-
-    @Override
-    public OrcProto.ColumnEncoding.Builder settle() {
-        return OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DIRECT);
     }
 }

@@ -48,13 +48,14 @@ final class TextEncoder implements OrcEncoder {
     }
 
     @Override
-    public OrcProto.ColumnEncoding.Builder settle() throws IOException {
+    public OrcProto.ColumnEncoding.Builder settle(TypeDescription column) throws IOException {
         if (dictionary != null && !spares(dictionary, 5)) {
             abandon(dictionary);
         }
         return dictionary == null
-                ? OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DIRECT_V2)
-                : OrcEncoder.encoding(OrcProto.ColumnEncoding.Kind.DICTIONARY_V2)
+                ? OrcEncoder.super.settle(column)
+                : OrcProto.ColumnEncoding.newBuilder()
+                        .setKind(OrcProto.ColumnEncoding.Kind.DICTIONARY_V2)
                         .setDictionarySize(dictionary.entries().size());
     }
 

@@ -8,20 +8,25 @@ import dev.weir.formats.Rejection;
 import dev.weir.formats.json.JsonDecoder;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
+import dev.weir.formats.vector.BytesVector;
+import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
+import dev.weir.formats.vector.TimestampVector;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Fills the columns that come from a change's {@code source}, such as {@code $source.lsn}. */
-final class SourceFields {
+/** Fills the columns that describe a change: {@code $operation}, {@code $source-time} and {@code $source.*}. */
+final class ChangeFields {
     private record Slot(int index, String name, List<String> keys, ScalarParser parser) {}
 
+    private final List<Field> fields;
     private final List<Slot> slots = new ArrayList<>();
 
-    SourceFields(List<Field> fields, Scalars scalars) {
+    ChangeFields(List<Field> fields, Scalars scalars) {
+        this.fields = fields;
         for (int index = 0; index < fields.size(); index++) {
             Field field = fields.get(index);
             if (field.origin() instanceof Origin.Source source) {
@@ -31,16 +36,29 @@ final class SourceFields {
     }
 
     /** Appends nothing to a column whose value is missing or null. */
-    void append(JsonNode source, StructVector batch) throws Rejection {
+    void append(Change change, StructVector batch) throws Rejection {
+        Long millis = change.sourceMillis();
+        for (int index = 0; index < fields.size(); index++) {
+            Origin origin = fields.get(index).origin();
+            if (origin == Origin.Part.OPERATION) {
+                ((BytesVector) batch.field(index)).append(change.operation().getBytes(UTF_8));
+            } else if (origin == Origin.Part.SOURCE_TIME && millis != null) {
+                if (batch.field(index) instanceof TimestampVector times) {
+                    times.appendKafkaTime(millis);
+                } else {
+                    ((LongVector) batch.field(index)).append(millis);
+                }
+            }
+        }
         for (Slot slot : slots) {
-            JsonNode value = source;
+            JsonNode value = change.source();
             for (String key : slot.keys) {
                 value = inAnyCase(value, key);
             }
             if (value.isMissingNode() || value.isNull()) {
                 continue;
             }
-            byte[] text = value.isTextual() ? value.asText().getBytes(UTF_8) : Change.spell(value);
+            byte[] text = value.isTextual() ? value.asText().getBytes(UTF_8) : Change.toJson(value);
             try {
                 slot.parser.parse(text, 0, text.length, batch.field(slot.index));
             } catch (Rejection rejection) {

@@ -12,14 +12,14 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Copies JSON without the values that only columns with {@code stored: false} read. An instance serves one thread. */
-final class Unstored {
-    /** Each as its keys with dots between them, so that every way of nesting them matches. */
+final class UnstoredFilter {
+    /** The values to leave out, as keys joined by dots, so that nested keys and one dotted key both match. */
     private final Set<String> paths = new HashSet<>();
 
     /** The paths of the objects that those values lie in. */
     private final Set<String> parents = new HashSet<>();
 
-    Unstored(List<Field> fields) {
+    UnstoredFilter(List<Field> fields) {
         Set<Origin> stored =
                 fields.stream().filter(Field::isStored).map(Field::origin).collect(toSet());
         for (Field field : fields) {

@@ -17,23 +17,23 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the tree of readers for a record. A prefix begins the names under which unknown keys are counted. */
-record Readers(Scalars scalars, UnknownKeys unknownKeys) {
-    /** A field of the batch, and the keys that still lie between an object and its value. */
-    private record Wanted(int index, Field field, List<String> keys) {
-        Wanted inside() {
-            return new Wanted(index, field, keys.subList(1, keys.size()));
+/** Builds the tree of {@link ValueReader}s for a table. A prefix is an object's path, for naming its unknown keys. */
+record ReaderFactory(Scalars scalars, UnknownKeys unknownKeys) {
+    /** A field of the batch, and the path of keys from the current object to its value. */
+    private record FieldPath(int index, Field field, List<String> keys) {
+        FieldPath inside() {
+            return new FieldPath(index, field, keys.subList(1, keys.size()));
         }
 
         /** The same field under one key with dots, as loggers write {@code "log.level"} for {@code log} and {@code level}. */
-        Wanted dotted() {
-            return new Wanted(index, field, List.of(String.join(".", keys)));
+        FieldPath dotted() {
+            return new FieldPath(index, field, List.of(String.join(".", keys)));
         }
     }
 
     StructReader record(List<Field> fields) {
         int rest = fields.stream().map(Field::origin).toList().indexOf(Origin.Part.REST);
-        return struct(fields, "", rest < 0 ? null : new Rest(rest, unknownKeys, new Unstored(fields)));
+        return struct(fields, "", rest < 0 ? null : new RestColumn(rest, unknownKeys, new UnstoredFilter(fields)));
     }
 
     ValueReader value(Type type, String prefix) {
@@ -54,36 +54,38 @@ record Readers(Scalars scalars, UnknownKeys unknownKeys) {
         return Scalars.isText(type) ? new TextReader(type, scalars.bare(type)) : new ScalarReader(type, scalars);
     }
 
-    private StructReader struct(List<Field> fields, String prefix, @Nullable Rest rest) {
-        List<Wanted> wanted = new ArrayList<>();
+    private StructReader struct(List<Field> fields, String prefix, @Nullable RestColumn rest) {
+        List<FieldPath> paths = new ArrayList<>();
         for (int index = 0; index < fields.size(); index++) {
             if (fields.get(index).origin() instanceof Origin.Keys path) {
-                wanted.add(new Wanted(index, fields.get(index), path.keys()));
+                paths.add(new FieldPath(index, fields.get(index), path.keys()));
             }
         }
-        return new StructReader(members(wanted, prefix, rest), fields.size());
+        return new StructReader(members(paths, prefix, rest), fields.size());
     }
 
-    private Members members(List<Wanted> wanted, String prefix, @Nullable Rest rest) {
-        Set<String> named = wanted.stream().map(one -> one.keys().get(0)).collect(toSet());
-        Stream<Wanted> dotted = wanted.stream()
-                .map(Wanted::dotted)
+    private Members members(List<FieldPath> paths, String prefix, @Nullable RestColumn rest) {
+        Set<String> named = paths.stream().map(one -> one.keys().get(0)).collect(toSet());
+        Stream<FieldPath> dotted = paths.stream()
+                .map(FieldPath::dotted)
                 .filter(one -> !named.contains(one.keys().get(0)));
-        Map<String, List<Wanted>> byKey = Stream.concat(wanted.stream(), dotted)
-                .collect(groupingBy(one -> one.keys().get(0), LinkedHashMap::new, mapping(Wanted::inside, toList())));
+        Map<String, List<FieldPath>> byKey = Stream.concat(paths.stream(), dotted)
+                .collect(
+                        groupingBy(one -> one.keys().get(0), LinkedHashMap::new, mapping(FieldPath::inside, toList())));
         Member[] members = byKey.entrySet().stream()
                 .map(key -> member(key.getValue(), prefix + key.getKey() + "."))
                 .toArray(Member[]::new);
         return new Members(new Keys(List.copyOf(byKey.keySet()), prefix, unknownKeys), members, rest);
     }
 
-    private Member member(List<Wanted> wanted, String prefix) {
-        List<Member> takers = new ArrayList<>();
-        List<Wanted> deeper = new ArrayList<>();
-        for (Wanted one : wanted) {
+    private Member member(List<FieldPath> paths, String prefix) {
+        List<Member> readers = new ArrayList<>();
+        List<FieldPath> deeper = new ArrayList<>();
+        for (FieldPath one : paths) {
             if (one.keys().isEmpty()) {
-                Readers spelled = new Readers(scalars.spelled(one.field().spelling()), unknownKeys);
-                takers.add(new Member.OfField(
+                ReaderFactory spelled =
+                        new ReaderFactory(scalars.spelled(one.field().spelling()), unknownKeys);
+                readers.add(new Member.OfField(
                         one.index(),
                         one.field().name(),
                         spelled.value(one.field().type(), prefix)));
@@ -92,8 +94,8 @@ record Readers(Scalars scalars, UnknownKeys unknownKeys) {
             }
         }
         if (!deeper.isEmpty()) {
-            takers.add(new Member.OfObject(deeper.get(0).field().name(), members(deeper, prefix, null)));
+            readers.add(new Member.OfObject(deeper.get(0).field().name(), members(deeper, prefix, null)));
         }
-        return takers.size() == 1 ? takers.get(0) : new Member.OfSeveral(takers);
+        return readers.size() == 1 ? readers.get(0) : new Member.OfSeveral(readers);
     }
 }

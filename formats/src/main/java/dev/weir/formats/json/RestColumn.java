@@ -6,18 +6,18 @@ import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.StructVector;
 
 /**
- * Gathers, as they are spelled, a record's keys that no column has. A key with such a one inside it is kept whole, but
- * for the values that are not to be stored.
+ * Fills the {@code $rest} column with a record's keys that no column reads, as they were written. A key with such a key
+ * inside it is kept whole, less the values that only columns with {@code stored: false} read.
  */
-final class Rest {
+final class RestColumn {
     private final int index;
     private final UnknownKeys unknownKeys;
-    private final Unstored unstored;
+    private final UnstoredFilter unstored;
     private final ByteSink json = new ByteSink();
     private int memberFrom;
     private long unknownBefore;
 
-    Rest(int index, UnknownKeys unknownKeys, Unstored unstored) {
+    RestColumn(int index, UnknownKeys unknownKeys, UnstoredFilter unstored) {
         this.unstored = unstored;
         this.index = index;
         this.unknownKeys = unknownKeys;

@@ -12,18 +12,17 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Times and dates in a column's own pattern. What does not fit the pattern may still be spelled in the usual way. */
-record SpelledParser(TimeSpelling.Text spelling, ScalarParser usual) implements ScalarParser {
+/** Reads times and dates by a column's {@code pattern}. Text that does not match it may still be in ISO 8601. */
+record PatternParser(TimeSpelling.Text spelling, ScalarParser usual) implements ScalarParser {
     private static final int MAX_LENGTH = 200;
 
     @Override
     public void parse(byte[] text, int from, int to, Vector vector) throws Rejection {
-        Optional<String> respelled =
-                to - from > MAX_LENGTH ? Optional.empty() : respell(new String(text, from, to - from, UTF_8));
-        if (respelled.isPresent()) {
-            byte[] bytes = respelled.get().getBytes(UTF_8);
+        String iso = to - from > MAX_LENGTH ? null : toIso(new String(text, from, to - from, UTF_8));
+        if (iso != null) {
+            byte[] bytes = iso.getBytes(UTF_8);
             usual.parse(bytes, 0, bytes.length, vector);
         } else if (new DateTimeText().read(text, from, to)) {
             usual.parse(text, from, to, vector);
@@ -32,16 +31,16 @@ record SpelledParser(TimeSpelling.Text spelling, ScalarParser usual) implements 
         }
     }
 
-    private Optional<String> respell(String text) {
+    private @Nullable String toIso(String text) {
         try {
             TemporalAccessor time = spelling.formatter().parse(text);
             if (time.isSupported(ChronoField.INSTANT_SECONDS)) {
-                return Optional.of(Instant.from(time).toString());
+                return Instant.from(time).toString();
             }
             LocalTime clock = time.query(TemporalQueries.localTime());
-            return Optional.of(LocalDate.from(time) + (clock == null ? "" : " " + clock));
+            return LocalDate.from(time) + (clock == null ? "" : " " + clock);
         } catch (DateTimeException otherSpelling) {
-            return Optional.empty();
+            return null;
         }
     }
 }
