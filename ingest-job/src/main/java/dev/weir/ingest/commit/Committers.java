@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The committers of all tables. A round asks Kafka once, and then commits the tables side by side. */
+/** The committers of all tables. At each checkpoint it asks Kafka once, and commits the tables in parallel. */
 public final class Committers {
     private static final Logger LOG = LoggerFactory.getLogger(Committers.class);
 
@@ -42,16 +42,16 @@ public final class Committers {
                 .collect(toMap(table -> table.name().toString(), table -> table));
     }
 
-    public void accept(WriteResult delivery) throws IOException {
-        Committer committer = committers.get(delivery.table());
+    public void accept(WriteResult result) throws IOException {
+        Committer committer = committers.get(result.table());
         if (committer == null) {
-            committer = new Committer(requireNonNull(tables.get(delivery.table())), spec.run(), InstantSource.system());
-            committers.put(delivery.table(), committer);
+            committer = new Committer(requireNonNull(tables.get(result.table())), spec.run(), InstantSource.system());
+            committers.put(result.table(), committer);
         }
-        committer.accept(delivery);
+        committer.accept(result);
     }
 
-    /** Commits what has come, and says whether it did. While Kafka does not answer, that waits for a later round. */
+    /** Commits the pending results. False if there are none, or if they must wait because Kafka does not answer. */
     public boolean commit() throws IOException {
         if (due().isEmpty()) {
             return false;
@@ -67,7 +67,7 @@ public final class Committers {
         return true;
     }
 
-    /** Commits what has come, when there will be no later round. */
+    /** Commits the pending results at the end of the input, and reports any table that could not commit. */
     public void commitLast() throws IOException {
         commit(view());
         for (Committer committer : due()) {

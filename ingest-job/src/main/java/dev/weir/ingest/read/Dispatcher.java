@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps every table of one attempt either running or visibly stopped. It is asked to {@link #survey} again and again,
- * from one thread, and answers with what the readers should do.
+ * Opens each table's epoch and assigns its Kafka partitions to the readers, or reports why it cannot. One thread calls
+ * {@link #survey} periodically, and sends the readers the instructions that it returns.
  */
 public final class Dispatcher {
     /** The subject under which trouble with Kafka as a whole is reported. */
@@ -37,8 +37,8 @@ public final class Dispatcher {
 
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
-    /** How long a run that is meant to finish waits for a server or a store that is down. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    /** How long a run that stops once it has caught up waits for a server or a store that is down. */
+    private static final Duration MAX_OUTAGE = Duration.ofMinutes(5);
 
     /** An instruction, and the reader that it is for. */
     public record Order(int reader, Instruction instruction) {}
@@ -67,12 +67,12 @@ public final class Dispatcher {
         this.untilCaughtUp = spec.untilCaughtUp();
     }
 
-    /** Notes, from any thread, that a reader lost its place in a table and that what it had read is committed. */
+    /** Notes, from any thread, that Kafka no longer has a reader's next offset, and that what it read is committed. */
     public void halted(String table, long epoch) {
         halted.merge(table, epoch, Math::max);
     }
 
-    /** Whether each table is being read or is paused, as against waiting for something to come back. */
+    /** Whether every table is being read or is paused, and none is waiting for a server or a store that is down. */
     public boolean isSettled() {
         return running.size() + paused.size() == tables.size();
     }
@@ -96,7 +96,7 @@ public final class Dispatcher {
             outage.set(unreachable);
             monitor.trouble(KAFKA, unreachable.getMessage() + " Weir keeps trying.");
         }
-        giveUpIfHopeless(now);
+        giveUpAfterLongOutage(now);
         return orders;
     }
 
@@ -131,19 +131,19 @@ public final class Dispatcher {
                     : Map.of();
             running.put(name, new Running(epoch.number(), new HashMap<>(epoch.topics())));
             monitor.recovered(name, "Table " + name + " is being written again.");
-            return deal(name, epoch.number(), epoch.positions(), ends);
+            return assignRoundRobin(name, epoch.number(), epoch.positions(), ends);
         } catch (EndOfRun end) {
             throw end;
         } catch (WeirException failure) {
-            stopped(name, failure);
+            reportStopped(name, failure);
         } catch (IOException failure) {
             String message = "Its storage failed: " + WeirException.rootMessage(failure) + ".";
-            stopped(name, WeirException.unavailable(message, failure));
+            reportStopped(name, WeirException.unavailable(message, failure));
         }
         return List.of();
     }
 
-    private void stopped(String name, WeirException reason) {
+    private void reportStopped(String name, WeirException reason) {
         if (reason.kind() == WeirException.Kind.UNAVAILABLE) {
             LOG.info("Could not open {}", name, reason);
             outage.set(reason);
@@ -164,11 +164,12 @@ public final class Dispatcher {
             // A broker with stale metadata may show fewer, and they must not be handed out twice.
             return now.partitionCount() > known.partitionCount() ? now : known;
         });
-        return added.isEmpty() ? List.of() : deal(name, current.epoch(), added, Map.of());
+        return added.isEmpty() ? List.of() : assignRoundRobin(name, current.epoch(), added, Map.of());
     }
 
-    /** Every reader gets an order, if only an empty one, by which it learns the epoch. */
-    private List<Order> deal(String table, long epoch, List<Position> positions, Map<KafkaPartition, Long> ends) {
+    /** Every reader gets an assignment, even an empty one, as that is how it learns the epoch. */
+    private List<Order> assignRoundRobin(
+            String table, long epoch, List<Position> positions, Map<KafkaPartition, Long> ends) {
         int first = nextReader.getAndAdd(positions.size());
         List<Order> orders = new ArrayList<>();
         for (int i = 0; i < readers; i++) {
@@ -180,14 +181,14 @@ public final class Dispatcher {
         return orders;
     }
 
-    private void giveUpIfHopeless(Instant now) {
+    private void giveUpAfterLongOutage(Instant now) {
         WeirException failure = outage.get();
         if (failure == null) {
             outageSince = null;
         } else if (outageSince == null) {
             outageSince = now;
-        } else if (untilCaughtUp && Duration.between(outageSince, now).compareTo(PATIENCE) > 0) {
-            throw new EndOfRun("Gave up after " + PATIENCE.toMinutes() + " minutes. " + failure.getMessage());
+        } else if (untilCaughtUp && Duration.between(outageSince, now).compareTo(MAX_OUTAGE) > 0) {
+            throw new EndOfRun("Gave up after " + MAX_OUTAGE.toMinutes() + " minutes. " + failure.getMessage());
         }
     }
 }

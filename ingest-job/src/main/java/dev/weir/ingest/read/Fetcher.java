@@ -17,25 +17,25 @@ import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 
-/** One reader's share of all tables. It polls on the caller's thread, so records reach the writer with no hand-over. */
+/** Reads one reader's Kafka partitions for all tables. It polls on the caller's thread, which also runs the writer. */
 public final class Fetcher implements AutoCloseable {
-    /** How long a poll waits for Kafka after one that brought nothing. A checkpoint waits for it. */
-    private static final Duration PATIENCE = Duration.ofMillis(50);
+    /** How long a poll waits for Kafka after one that brought nothing. It is short, as it delays checkpoints. */
+    private static final Duration IDLE_POLL_TIMEOUT = Duration.ofMillis(50);
 
-    private final Supplier<SharedConsumer> consumers;
-    private final List<SharedConsumer> lanes = new ArrayList<>();
+    private final Supplier<SharedConsumer> newConsumer;
+    private final List<SharedConsumer> consumers = new ArrayList<>();
     private final Map<String, Long> epochs = new HashMap<>();
     private final Set<String> halted = new HashSet<>();
     private List<ReadEvent> pending = new ArrayList<>();
-    private int nextLane;
+    private int nextConsumer;
     private boolean wasIdle;
 
-    public Fetcher(Supplier<BoundedConsumer> consumers) {
-        this(consumers, BoundedConsumer::polledBytes);
+    public Fetcher(Supplier<BoundedConsumer> newConsumer) {
+        this(newConsumer, BoundedConsumer::polledBytes);
     }
 
-    <C extends Consumer<ByteBuffer, ByteBuffer>> Fetcher(Supplier<C> consumers, ToLongFunction<C> polledBytes) {
-        this.consumers = () -> new SharedConsumer(consumers.get(), polledBytes);
+    <C extends Consumer<ByteBuffer, ByteBuffer>> Fetcher(Supplier<C> newConsumer, ToLongFunction<C> polledBytes) {
+        this.newConsumer = () -> new SharedConsumer(newConsumer.get(), polledBytes);
     }
 
     public void follow(Instruction instruction) {
@@ -45,7 +45,7 @@ public final class Fetcher implements AutoCloseable {
                 release(assignment.table());
             }
             if (!halted.contains(assignment.table()) && !assignment.positions().isEmpty()) {
-                laneFor(assignment).take(assignment);
+                consumerFor(assignment).take(assignment);
             }
         } else {
             epochs.remove(instruction.table());
@@ -56,26 +56,29 @@ public final class Fetcher implements AutoCloseable {
 
     /**
      * What has come since the last call, in the order in which the writer must see it. Once it has a full poll's bytes
-     * it polls no more lanes, and those that it left out come first in the next call.
+     * it polls no more consumers, and those that it left out come first in the next call.
      */
     public List<ReadEvent> poll() {
         long bytes = 0;
-        for (int turn = 0; turn < lanes.size() && bytes < BoundedConsumer.POLL_BYTES; turn++) {
-            SharedConsumer lane = lanes.get(nextLane);
-            nextLane = (nextLane + 1) % lanes.size();
+        for (int turn = 0; turn < consumers.size() && bytes < BoundedConsumer.POLL_BYTES; turn++) {
+            SharedConsumer consumer = consumers.get(nextConsumer);
+            nextConsumer = (nextConsumer + 1) % consumers.size();
             try {
-                if (!lane.isEmpty()) {
-                    bytes += lane.poll(
-                            wasIdle && pending.isEmpty() ? PATIENCE.dividedBy(lanes.size()) : Duration.ZERO, pending);
+                if (!consumer.isEmpty()) {
+                    bytes += consumer.poll(
+                            wasIdle && pending.isEmpty()
+                                    ? IDLE_POLL_TIMEOUT.dividedBy(consumers.size())
+                                    : Duration.ZERO,
+                            pending);
                 }
             } catch (OffsetOutOfRangeException gone) {
-                lane.tablesOf(gone.partitions()).forEach(this::halt);
+                consumer.tablesOf(gone.partitions()).forEach(this::halt);
             }
         }
-        List<ReadEvent> feeds = pending;
+        List<ReadEvent> events = pending;
         pending = new ArrayList<>();
-        wasIdle = feeds.isEmpty();
-        return feeds;
+        wasIdle = events.isEmpty();
+        return events;
     }
 
     /** The epochs of the tables whose next offset Kafka no longer has. The dispatcher must look at them again. */
@@ -85,7 +88,7 @@ public final class Fetcher implements AutoCloseable {
 
     /** Whether there is nothing to read, and so nothing to wait for in {@link #poll}. */
     public boolean isUnassigned() {
-        return pending.isEmpty() && lanes.stream().allMatch(SharedConsumer::isEmpty);
+        return pending.isEmpty() && consumers.stream().allMatch(SharedConsumer::isEmpty);
     }
 
     /** Whether every assignment has been read to its end. */
@@ -94,12 +97,12 @@ public final class Fetcher implements AutoCloseable {
     }
 
     public long lag() {
-        return lanes.stream().mapToLong(SharedConsumer::lag).sum();
+        return consumers.stream().mapToLong(SharedConsumer::lag).sum();
     }
 
     @Override
     public void close() {
-        lanes.forEach(SharedConsumer::close);
+        consumers.forEach(SharedConsumer::close);
     }
 
     private void halt(String table) {
@@ -110,13 +113,16 @@ public final class Fetcher implements AutoCloseable {
 
     private void release(String table) {
         halted.remove(table);
-        lanes.forEach(lane -> lane.drop(table));
+        consumers.forEach(consumer -> consumer.drop(table));
     }
 
-    private SharedConsumer laneFor(Instruction.Assign assignment) {
-        if (lanes.stream().noneMatch(lane -> lane.canTake(assignment))) {
-            lanes.add(consumers.get());
+    private SharedConsumer consumerFor(Instruction.Assign assignment) {
+        if (consumers.stream().noneMatch(consumer -> consumer.canTake(assignment))) {
+            consumers.add(newConsumer.get());
         }
-        return lanes.stream().filter(it -> it.canTake(assignment)).findFirst().orElseThrow();
+        return consumers.stream()
+                .filter(it -> it.canTake(assignment))
+                .findFirst()
+                .orElseThrow();
     }
 }

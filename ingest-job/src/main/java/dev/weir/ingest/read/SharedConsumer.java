@@ -52,7 +52,7 @@ final class SharedConsumer implements AutoCloseable {
         this.polledBytes = () -> polledBytes.applyAsLong(consumer);
     }
 
-    /** A consumer has one position per partition, so two tables of one topic need two lanes. */
+    /** A consumer has one position per partition, so two tables of one topic need two consumers. */
     boolean canTake(Instruction.Assign assignment) {
         return assignment.positions().stream()
                 .noneMatch(position -> readings.containsKey(KafkaClients.toTopicPartition(position.source())));
@@ -87,13 +87,13 @@ final class SharedConsumer implements AutoCloseable {
     }
 
     /** Adds to {@code out} a message for each partition that has moved, and returns the bytes that were decompressed. */
-    long poll(Duration patience, List<ReadEvent> out) {
-        ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(patience);
+    long poll(Duration timeout, List<ReadEvent> out) {
+        ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(timeout);
         Map<TopicPartition, Long> truncated = new HashMap<>();
         readings.forEach((partition, reading) -> {
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = polled.records(partition);
             if (!records.isEmpty() && records.get(0).offset() < reading.next) {
-                // There was no record at that offset when it was passed before.
+                // This offset was passed before with no record in it, so the log has been truncated.
                 truncated.put(partition, reading.next);
                 return;
             }
