@@ -85,7 +85,7 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private static void print(TableStatus table) {
-        System.out.println(table + (table.paused() == null ? "" : " is paused. " + table.paused()));
+        System.out.println(table.table() + (table.paused() == null ? "" : " is paused. " + table.paused()));
         line("lag", table.lag() == null ? "unknown. " + table.kafkaTrouble() : Words.count(table.lag(), "offset"));
         line("last commit", table.lastCommitAt() == null ? "none yet" : Words.ago(table.lastCommitAt()));
         Optional.ofNullable(table.unfinished()).ifPresent(undone -> line("unfinished", undone));

@@ -39,7 +39,7 @@ final class Metrics implements MeterBinder {
             new Figure("weir.lag.offsets", "Offsets not yet committed", TableStatus::lag),
             new Figure(
                     "weir.table.paused",
-                    "1 if a gap or a replaced topic stops the table",
+                    "1 if the table is paused",
                     status -> status.kafkaTrouble() != null ? null : status.paused() == null ? 0 : 1),
             new Figure(
                     "weir.kafka.reachable",

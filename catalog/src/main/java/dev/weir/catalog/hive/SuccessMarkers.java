@@ -30,7 +30,7 @@ record SuccessMarkers(Table table, Ledger ledger) {
         Entry head = ledger.head().orElseThrow();
         if (head instanceof Entry.Accept accept) {
             withdraw(accept.unmarked().stream()
-                    .filter(state.acceptedChanges().unmarked()::contains)
+                    .filter(directory -> state.acceptedChanges().unmarked().contains(directory))
                     .toList());
         } else if (head instanceof Entry.Recover) {
             // Seals that were lost with their entries are made again by the job's next commit.

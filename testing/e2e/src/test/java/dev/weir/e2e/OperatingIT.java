@@ -72,6 +72,7 @@ class OperatingIT {
         String waitsFor = "Kafka partition 1 is at 2026-01-31 10:42 with 1,200 unread";
 
         assertThat(scenario.run("status").succeeded().out())
+                .startsWith(scenario.named("$.events\n"))
                 .contains(
                         "1,200 offsets",
                         "column id is not a bigint (1)",
