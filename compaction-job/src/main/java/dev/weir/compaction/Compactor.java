@@ -17,15 +17,12 @@ import dev.weir.ledger.replace.Rewrite;
 import dev.weir.ledger.table.Table;
 import dev.weir.model.Time;
 import dev.weir.model.WeirException;
-import dev.weir.model.pipeline.TableSpec;
-import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Staging;
-import dev.weir.storage.Storage;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -125,16 +122,10 @@ public final class Compactor {
     }
 
     private void expireRejects() throws IOException {
-        Duration retention = table.spec().rejects().retention();
-        if (retention == null || table.spec().writtenBy() == TableSpec.Writer.OTHERS) {
-            return;
-        }
-        LocalDate firstKept = LocalDate.ofInstant(
-                time.instant().minus(retention), table.spec().timeZone());
-        List<Storage.Item> days = table.storage().list(table.rejectsLocation()).stream()
-                .filter(day ->
-                        RejectsSchema.day(day.name()).filter(firstKept::isAfter).isPresent())
-                .toList();
+        LocalDate firstKept = table.spec().firstKeptRejectDay(time.instant());
+        Collection<String> days = firstKept.equals(LocalDate.MIN)
+                ? List.of()
+                : table.rejectDays().headMap(firstKept).values();
         // Recorded first, so that `weir verify` does not take the deleted files for lost.
         if (!days.isEmpty()
                 && RejectsExpiry.read(table.storage(), table.directory())
@@ -142,7 +133,7 @@ public final class Compactor {
                         .isBefore(firstKept)) {
             new RejectsExpiry(firstKept).write(table.storage(), table.directory());
         }
-        for (Storage.Item day : days) {
+        for (String day : days) {
             expired += replacer.deleteRejects(day);
         }
     }

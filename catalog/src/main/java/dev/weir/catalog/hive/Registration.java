@@ -9,8 +9,6 @@ import dev.weir.ledger.table.Table;
 import dev.weir.model.WeirException;
 import dev.weir.model.partition.Partitioning;
 import dev.weir.model.schema.Differences;
-import dev.weir.model.schema.RejectsSchema;
-import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +89,9 @@ record Registration(Table table, Metastore metastore) {
                     .filter(existing -> !existing.properties().containsKey(HiveTable.LEDGER_ID))
                     .isPresent()) {
 
-                List<String> partitions = wanted.name().equals(table.name()) ? storedPartitions(state) : rejectDays();
+                List<String> partitions = wanted.name().equals(table.name())
+                        ? storedPartitions(state)
+                        : List.copyOf(table.rejectDays().values());
                 metastore.addAtHome(wanted, partitions);
                 Partitioning partitioning = table.spec().partitioning();
                 // Without this property, the keys of a table that has a ledger are taken to be in lower case.
@@ -118,13 +118,6 @@ record Registration(Table table, Metastore metastore) {
             }
         }
         return stored;
-    }
-
-    private List<String> rejectDays() throws IOException {
-        return table.storage().list(table.rejectsLocation()).stream()
-                .map(Storage.Item::name)
-                .filter(name -> RejectsSchema.day(name).isPresent())
-                .toList();
     }
 
     private List<HiveTable> definitions() {

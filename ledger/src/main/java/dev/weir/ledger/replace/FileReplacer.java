@@ -54,7 +54,7 @@ public interface FileReplacer {
     Outcome replace(Claim claim, List<Rewrite> rewrites, Limits limits) throws IOException, Deferred;
 
     /** Deletes a day of the rejects table, and returns how many files it had. */
-    int deleteRejects(Storage.Item day) throws IOException;
+    int deleteRejects(String day) throws IOException;
 
     /** Deletes staged files that nothing can use any more. Returns how many files this run has swept so far. */
     int sweep() throws IOException;

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.ledger.Ledger;
 import dev.weir.model.Location;
 import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.RejectsSchema;
 import dev.weir.model.schema.TableName;
 import dev.weir.storage.Storage;
 import dev.weir.storage.TableDirectory;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** An open table: its settings, where it is, and the storage and the format through which it is reached. */
 public record Table(TableSpec spec, Location location, Storage storage, TableFormat format) {
@@ -32,6 +36,14 @@ public record Table(TableSpec spec, Location location, Storage storage, TableFor
 
     public Location rejectsLocation() {
         return requireNonNullElse(spec.rejects().location(), location.withSuffix(REJECTS_SUFFIX));
+    }
+
+    /** The partitions of the rejects table that are on storage, by their days. */
+    public NavigableMap<LocalDate, String> rejectDays() throws IOException {
+        NavigableMap<LocalDate, String> days = new TreeMap<>();
+        storage.list(rejectsLocation())
+                .forEach(item -> RejectsSchema.day(item.name()).ifPresent(day -> days.put(day, item.name())));
+        return days;
     }
 
     /** Reads the ledger, and refuses one that is gone, is another table's, or has lost its last entries. */

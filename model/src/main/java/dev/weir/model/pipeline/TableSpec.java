@@ -10,6 +10,8 @@ import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
 import dev.weir.model.schema.TableName;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -146,6 +148,12 @@ public record TableSpec(
                 seal,
                 otherRejects,
                 otherCompaction);
+    }
+
+    /** Rejects of the days before this one have expired. */
+    public LocalDate firstKeptRejectDay(Instant now) {
+        Duration retention = rejects.retention();
+        return retention == null ? LocalDate.MIN : LocalDate.ofInstant(now.minus(retention), timeZone);
     }
 
     public boolean isWrittenBySql() {

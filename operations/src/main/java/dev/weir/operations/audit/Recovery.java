@@ -105,10 +105,7 @@ final class Recovery {
                                 && other.modified().isAfter(last.time().minus(CLOCK_SKEW)));
             }
         }
-        LocalDate firstKept = Optional.ofNullable(table.spec().rejects().retention())
-                .map(retention -> LocalDate.ofInstant(
-                        clock.instant().minus(retention), table.spec().timeZone()))
-                .orElse(LocalDate.MIN);
+        LocalDate firstKept = table.spec().firstKeptRejectDay(clock.instant());
         for (DataFile file : last.rejectFiles()) {
             isMissing |= !RejectsSchema.day(file.partition()).orElseThrow().isBefore(firstKept)
                     && !storage.exists(file.below(table.rejectsLocation()));

@@ -219,7 +219,7 @@ public final class Verifier {
 
     private List<String> rejectDays() throws IOException {
         Set<String> days = new TreeSet<>(ledger.state().rejectDays().keySet());
-        storage.list(table.rejectsLocation()).forEach(day -> days.add(day.name()));
+        days.addAll(table.rejectDays().values());
         LocalDate first = Collections.max(List.of(
                 RejectsExpiry.read(storage, table.directory()).before(),
                 scope.since().equals(Instant.MIN)

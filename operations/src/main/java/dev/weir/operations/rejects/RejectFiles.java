@@ -5,7 +5,6 @@ import static java.util.Comparator.comparing;
 import dev.weir.formats.Reject;
 import dev.weir.formats.parquet.RejectReader;
 import dev.weir.ledger.table.Table;
-import dev.weir.model.schema.RejectsSchema;
 import dev.weir.storage.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
@@ -25,13 +24,7 @@ public record RejectFiles(Table table, LocalDate since) {
 
     /** The names of the days' partitions, oldest first. */
     List<String> days() throws IOException {
-        return table.storage().list(table.rejectsLocation()).stream()
-                .map(Storage.Item::name)
-                .filter(name -> RejectsSchema.day(name)
-                        .filter(day -> !day.isBefore(since))
-                        .isPresent())
-                .sorted()
-                .toList();
+        return List.copyOf(table.rejectDays().tailMap(since).values());
     }
 
     List<Storage.Item> of(String day) throws IOException {

@@ -74,7 +74,7 @@ public final class Replayer {
 
     public Result replay() throws IOException {
         new LostEntries(table).checkBeforeWriting(ledger);
-        settle();
+        currentEpoch();
         for (String day : rejects.days()) {
             List<Storage.Item> group = new ArrayList<>();
             for (Storage.Item file : verifiedFiles(day)) {
@@ -126,7 +126,7 @@ public final class Replayer {
 
     private void replay(String day, List<Storage.Item> wanted) throws IOException {
         while (true) {
-            long epoch = settle();
+            long epoch = currentEpoch();
             List<Storage.Item> files = new ArrayList<>(wanted);
             files.retainAll(rejects.of(day));
             if (files.isEmpty()) {
@@ -139,7 +139,7 @@ public final class Replayer {
                 }
             } catch (IOException failure) {
                 writer.discard();
-                if (settle() == epoch && allExist(files)) {
+                if (currentEpoch() == epoch && allExist(files)) {
                     throw failure;
                 }
             }
@@ -190,7 +190,7 @@ public final class Replayer {
     }
 
     /** Catches up, finishes the last entry, and returns the epoch. */
-    private long settle() throws IOException {
+    private long currentEpoch() throws IOException {
         // Check the layout first too, as finishing an entry uses the pipeline file's partitioning.
         epochOf(ledger.state());
         return epochOf(transaction.catchUpAndPublish());

@@ -80,7 +80,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
 
     @Override
     public void processElement(StreamRecord<byte[]> element) {
-        requireNonNull(committer).accept(Json.parse(element.getValue(), WriteResult.class, "A writer's delivery"));
+        requireNonNull(committer).accept(Json.parse(element.getValue(), WriteResult.class, "A writer's result"));
     }
 
     @Override

@@ -171,16 +171,17 @@ public final class DetourReplacer implements FileReplacer {
     }
 
     @Override
-    public int deleteRejects(Storage.Item day) throws IOException {
+    public int deleteRejects(String day) throws IOException {
+        Location directory = table.rejectsLocation().resolve(day);
         locations
                 .metastore()
-                .ifPresent(metastore -> metastore.dropPartition(table.name().rejects(), day.name()));
-        List<Location> files = storage.list(day.location()).stream()
+                .ifPresent(metastore -> metastore.dropPartition(table.name().rejects(), day));
+        List<Location> files = storage.list(directory).stream()
                 .filter(file -> FileNames.epoch(file.name()).isPresent())
                 .map(Storage.Item::location)
                 .toList();
         storage.deleteAll(files);
-        storage.deleteIfEmpty(day.location());
+        storage.deleteIfEmpty(directory);
         return files.size();
     }
 
