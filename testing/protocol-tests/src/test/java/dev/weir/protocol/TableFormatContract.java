@@ -187,7 +187,11 @@ abstract class TableFormatContract {
         for (int call = 1; ; call++) {
             newWorld();
             commitWithoutPublishing();
-            Faults faults = Faults.pauseAt(call, () -> commitLateRow(world.startJob(table())));
+            Faults faults = Faults.pauseAt(call, () -> {
+                commitLateRow(world.startJob(table()));
+                // So that the last entry is not the one that changed the sealed partition.
+                world.startJob(table());
+            });
             new Transaction(open(world, faults), ledger()).catchUpAndPublish();
 
             assertPublished("paused before call " + call);
@@ -329,7 +333,8 @@ abstract class TableFormatContract {
         assertThat(ids()).as(story).isEqualTo(world.sentIds());
         assertThat(query(world, rejects(), "kafka_offset")).as(story).containsExactly("3");
         assertThat(view.unpublished()).as(story).isEmpty();
-        assertThat(view.signalledAt(SEALED)).as(story).hasValue(head());
+        long lastChange = ledger().state().partitions().get(SEALED).entry();
+        assertThat(view.signalledAt(SEALED)).as(story).hasValue(lastChange);
         assertThat(view.signalledAt(OPEN)).as(story).isEmpty();
         assertThat(view.damage(SEALED_PERIOD)).as(story).isEmpty();
         assertThat(List.of(view.exact(SEALED), view.exact(OPEN), view.exactRejects(rejectsDay())))
