@@ -1,6 +1,5 @@
 package dev.weir.formats;
 
-
 import dev.weir.model.schema.Compression;
 import dev.weir.model.schema.FileFormat;
 import java.io.Closeable;

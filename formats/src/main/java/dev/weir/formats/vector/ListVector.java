@@ -1,6 +1,5 @@
 package dev.weir.formats.vector;
 
-
 /** Arrays, as ranges of a vector of elements. A map is an array of structs of key and value. */
 public final class ListVector extends RangeVector {
     private final Vector elements;

@@ -307,7 +307,7 @@ abstract class TableFormatContract {
                 .findFirst()
                 .orElseThrow();
 
-        assertThat(replacer().deleteRejects(day)).isEqualTo(1);
+        assertThat(replacer().deleteRejects(day.name())).isEqualTo(1);
         assertThat(query(world, rejects(), "kafka_offset")).isEmpty();
         assertThat(ids()).isEqualTo(world.sentIds());
     }
