@@ -28,7 +28,6 @@ import java.util.Map;
 
 /** Finds what would stop a run before Flink is started, so that it is said once, clearly and soon. */
 public final class Preflight {
-
     private Preflight() {}
 
     /** @param tableNames those to write; none for all */

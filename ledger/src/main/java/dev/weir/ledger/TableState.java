@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a ledger's entries add up to. Only {@link Ledger} changes it. */
 public final class TableState {
-
     private static final int MAX_EARLIER_RUNS = 100;
 
     private final Deque<String> earlierRuns = new ArrayDeque<>();
@@ -225,7 +224,6 @@ public final class TableState {
         } else if (entry instanceof Entry.Accept accept) {
             accept(accept);
         } else if (entry instanceof Entry.Replay replay) {
-
             addFiles(replay);
         } else if (entry instanceof Entry.Pause paused) {
             pause = paused.reason();
@@ -294,7 +292,6 @@ public final class TableState {
     }
 
     private void insert(Entry.Insert insert) {
-
         addFiles(insert);
         List<DataFile> late = insert.files().stream()
                 .filter(file -> requireNonNull(partitions.get(file.partition())).isSealed())

@@ -19,7 +19,6 @@ public record Tally(
         int revision,
         @Nullable Instant sealedAt,
         Seal.@Nullable By sealedBy) {
-
     static Tally empty(@Nullable LocalDateTime period) {
         return new Tally(period, 0, FileSet.NONE, 0, Instant.EPOCH, 0, null, null);
     }

@@ -21,7 +21,6 @@ record Registration(Table table, Metastore metastore) {
 
     /** Refuses tables in the metastore that are not the ones that the pipeline file describes. */
     void check(TableState state) {
-
         for (HiveTable wanted : definitions()) {
             metastore.table(wanted.name()).ifPresent(existing -> {
                 existing.objectionToPlainFiles().ifPresent(objection -> {
@@ -88,7 +87,6 @@ record Registration(Table table, Metastore metastore) {
                     .table(wanted.name())
                     .filter(existing -> !existing.properties().containsKey(HiveTable.LEDGER_ID))
                     .isPresent()) {
-
                 List<String> partitions = wanted.name().equals(table.name())
                         ? storedPartitions(state)
                         : List.copyOf(table.rejectDays().values());
@@ -107,7 +105,6 @@ record Registration(Table table, Metastore metastore) {
     }
 
     private List<String> storedPartitions(TableState state) throws IOException {
-
         List<String> stored = new ArrayList<>();
         for (Map.Entry<String, Tally> partition : state.partitions().entrySet()) {
             if (table.spec().commit().isRegistered(partition.getValue().isSealed())

@@ -29,7 +29,6 @@ public final class DebeziumDecoder extends JsonDecoder {
     public DebeziumDecoder(Input.Debezium debezium, List<Field> fields, Scalars scalars) {
         super(fields, scalars);
         this.debezium = debezium;
-
         this.changeFields = new ChangeFields(fields, scalars);
         for (Field field : fields) {
             if (field.origin() instanceof Origin.Keys path && path.keys().size() == 1) {

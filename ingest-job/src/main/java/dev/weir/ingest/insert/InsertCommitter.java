@@ -74,7 +74,6 @@ public final class InsertCommitter {
     }
 
     public void accept(WriteResult result) {
-
         results.add(result);
     }
 

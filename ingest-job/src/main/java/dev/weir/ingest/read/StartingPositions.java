@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the offsets from which an epoch reads, and checks that Kafka still has them. */
 final class StartingPositions {
-
     private final TableSpec table;
     private final TableState state;
     private final Topics kafka;

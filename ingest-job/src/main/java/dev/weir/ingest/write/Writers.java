@@ -21,7 +21,6 @@ import java.util.function.Predicate;
 
 /** The writers of all tables on one thread, and the memory that they share. */
 public final class Writers implements Closeable {
-
     private final Map<String, Table> tables = new HashMap<>();
     private final Map<String, TableWriter> writers = new LinkedHashMap<>();
     private final Set<String> halted = new HashSet<>();

@@ -23,7 +23,6 @@ public final class Takeover {
     private final Table table;
     private final Run run;
     private final InstantSource clock;
-
     private final Ownership ownership;
     private final Ledger ledger;
     private final Transaction transaction;
@@ -34,7 +33,6 @@ public final class Takeover {
         this.table = table;
         this.run = run;
         this.clock = clock;
-
         this.ownership = new Ownership(table);
         this.ledger = Ledger.load(table.storage(), table.directory());
         this.transaction = new Transaction(table, ledger);

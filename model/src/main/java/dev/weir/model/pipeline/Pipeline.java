@@ -21,7 +21,6 @@ public record Pipeline(
         Map<String, String> flink,
         Access access,
         List<TableSpec> tables) {
-
     /** This pipeline with only the named tables, or whole if none is named. */
     public Pipeline select(List<String> names) {
         if (names.isEmpty()) {

@@ -43,7 +43,6 @@ public record TableSpec(
         Seal seal,
         Rejects rejects,
         Compaction compaction) {
-
     public enum Writer {
         PIPELINE,
         SQL,

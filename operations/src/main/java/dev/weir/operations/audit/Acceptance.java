@@ -54,7 +54,6 @@ public final class Acceptance {
     private final Optional<String> formerOwner;
 
     public Acceptance(Table table, Topics kafka, ExecutorService threads, InstantSource clock) throws IOException {
-
         this.verifier = new Verifier(table, new Verifier.Scope(Instant.MIN, false));
         this.table = table;
         this.kafka = kafka;

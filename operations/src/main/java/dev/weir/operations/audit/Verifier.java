@@ -52,7 +52,6 @@ public final class Verifier {
     private final Table table;
     private final Storage storage;
     private final Scope scope;
-
     private final History history = new History();
     private final Ledger ledger;
     private final ReaderView view;
@@ -62,7 +61,6 @@ public final class Verifier {
         this.table = table;
         this.storage = table.storage();
         this.scope = scope;
-
         this.ledger = Ledger.replay(storage, table.directory(), history);
         this.view = table.view(ledger);
         if (ledger.state().head() == 0) {

@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reports on one table, from its ledger and Kafka's end offsets as last read. It is not safe for several threads. */
 public final class StatusReader {
-
     private final Table table;
     private final TableSpec spec;
     private final Storage storage;

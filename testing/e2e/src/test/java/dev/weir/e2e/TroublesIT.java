@@ -1,5 +1,6 @@
 package dev.weir.e2e;
 
+import dev.weir.testbed.Http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testbed.Child;
@@ -128,5 +129,10 @@ class TroublesIT {
         assertThat(scenario.column("SELECT string(value) FROM $.events_rejects"))
                 .containsExactly("no JSON");
         assertThat(scenario.run("verify", "--deep").succeeded().out()).contains(" 1 reject ");
+Child console = scenario.start("console", "--port", 0);
+console.awaitThat("its address", () -> console.out().endsWith("/\n"));
+String address = console.out().strip().replaceAll(".*//|/$", "");
+console.awaitThat("the table", () -> Http.get(address, "/api/v1/tables").contains("totals"));
+assertThat(Http.get(address, "/actuator/prometheus")).as("a counter never falls").containsPattern("weir_rejects_total\\{.*} 360001\\.0");
     }
 }

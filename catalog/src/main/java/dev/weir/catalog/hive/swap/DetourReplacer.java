@@ -188,7 +188,6 @@ public final class DetourReplacer implements FileReplacer {
     /** Lists staging before it reads the plans and the ledger, so that it deletes no file that is newer than they are. */
     @Override
     public int sweep() throws IOException {
-
         Staging staging = new Staging(storage, table.directory());
         Set<String> unwanted = new HashSet<>();
         for (String stem : staging.stems()) {

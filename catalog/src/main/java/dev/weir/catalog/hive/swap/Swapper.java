@@ -23,7 +23,6 @@ import java.util.function.Function;
 
 /** Moves a merged plan through its {@linkplain Phase phases}, as far as it can go without waiting. */
 record Swapper(Table table, PartitionLocations locations, Claims claims, CommitsInFlight commits, InstantSource clock) {
-
     /** Records the outputs of a plan's merge, and advances it. If two compactors merged it, the first to get here wins. */
     Outcome afterMerge(Plan claimed, List<Rewrite> results, Duration grace) throws IOException, Deferred {
         Plan plan = new Plans(table)
