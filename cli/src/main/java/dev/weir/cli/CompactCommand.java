@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.apache.commons.lang3.function.FailableSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,10 +40,6 @@ final class CompactCommand implements Callable<Integer> {
     private static final Duration LONG_PAUSE = Duration.ofSeconds(10);
 
     record Report(List<TableReport> tables) {}
-
-    private interface Step {
-        TableReport run() throws IOException;
-    }
 
     @Mixin
     private CompactArguments arguments;
@@ -142,9 +139,9 @@ final class CompactCommand implements Callable<Integer> {
     }
 
     /** One table's failure stops no other. */
-    private void attempt(String table, Step step) {
+    private void attempt(String table, FailableSupplier<TableReport, IOException> step) {
         try {
-            reports.put(table, step.run());
+            reports.put(table, step.get());
         } catch (IOException | WeirException failure) {
             LOG.error("Could not compact {}", table, failure);
             WeirException known = WeirException.of(failure);

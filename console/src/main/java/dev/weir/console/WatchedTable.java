@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,10 +40,6 @@ final class WatchedTable {
             List<PartitionStatus> partitions,
             List<LocalDateTime> sealedEmpty,
             List<Reject> rejects) {}
-
-    interface Question<T> {
-        T of(StatusReader reader) throws IOException;
-    }
 
     private final TableSpec spec;
     private final Catalog catalog;
@@ -100,12 +97,12 @@ final class WatchedTable {
     }
 
     /** Answers from the ledger as it is now. */
-    synchronized <T> T ask(Question<T> question) throws IOException {
+    synchronized <T> T ask(FailableFunction<StatusReader, T, IOException> question) throws IOException {
         if (reader == null) {
             table = catalog.find(spec).orElseThrow(() -> WeirException.data("It does not exist yet."));
             reader = new StatusReader(table, InstantSource.system());
         }
-        return question.of(reader.catchUp());
+        return question.apply(reader.catchUp());
     }
 
     private List<Reject> newestRejects(TableState state) throws IOException {

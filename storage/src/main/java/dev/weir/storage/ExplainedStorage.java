@@ -9,20 +9,14 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.function.FailableRunnable;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /**
  * Makes every failure of a table's storage, and of the files that it opens, a {@link StorageException} that names the
  * action, the file and the table. By itself a disk says only "File too large" or "No space left on device".
  */
 final class ExplainedStorage implements Storage {
-    private interface Call<T> {
-        T make() throws IOException;
-    }
-
-    private interface Step {
-        void take() throws IOException;
-    }
-
     private final Storage storage;
     private final Location table;
 
@@ -99,9 +93,9 @@ final class ExplainedStorage implements Storage {
         return files.size() == 1 ? action : action + " " + files.size() + " files such as";
     }
 
-    private <T> T call(String action, Location place, Call<T> call) throws IOException {
+    private <T> T call(String action, Location place, FailableSupplier<T, IOException> call) throws IOException {
         try {
-            return call.make();
+            return call.get();
         } catch (StorageException explained) {
             throw explained;
         } catch (IOException | DirectoryIteratorException failure) {
@@ -110,9 +104,9 @@ final class ExplainedStorage implements Storage {
         }
     }
 
-    private void run(String action, Location place, Step step) throws IOException {
+    private void run(String action, Location place, FailableRunnable<IOException> step) throws IOException {
         call(action, place, () -> {
-            step.take();
+            step.run();
             return true;
         });
     }

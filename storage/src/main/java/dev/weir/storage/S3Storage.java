@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.lang3.function.FailableSupplier;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
 import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -41,10 +42,6 @@ final class S3Storage implements Storage, AutoCloseable {
     record Sizes(long largestWhole, long part) {
         /** S3 takes 5 GB at once. Beyond 1 GB, a failed request costs too much to send again. */
         static final Sizes OF_AWS = new Sizes(1L << 30, 512L << 20);
-    }
-
-    private interface Call<T> {
-        T make() throws IOException;
     }
 
     private final S3Client client;
@@ -271,19 +268,19 @@ final class S3Storage implements Storage, AutoCloseable {
         return RequestBody.fromContentProvider(() -> content.reread(from, to), to - from, "application/octet-stream");
     }
 
-    private <T> Optional<T> ifPresent(Location place, Call<T> call) throws IOException {
+    private <T> Optional<T> ifPresent(Location place, FailableSupplier<T, IOException> call) throws IOException {
         return call(place, () -> {
             try {
-                return Optional.of(call.make());
+                return Optional.of(call.get());
             } catch (NoSuchKeyException absent) {
                 return Optional.empty();
             }
         });
     }
 
-    private <T> T call(Location place, Call<T> call) throws IOException {
+    private <T> T call(Location place, FailableSupplier<T, IOException> call) throws IOException {
         try {
-            return call.make();
+            return call.get();
         } catch (ApiCallTimeoutException | ApiCallAttemptTimeoutException silence) {
             String store = client.serviceClientConfiguration()
                     .endpointOverride()

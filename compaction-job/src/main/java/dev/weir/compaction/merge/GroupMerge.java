@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,10 +34,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class GroupMerge {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMerge.class);
-
-    private interface Reading<T> {
-        T from(StoredFile file) throws IOException;
-    }
 
     private final MergeTask task;
     private final Storage storage;
@@ -98,10 +95,10 @@ public final class GroupMerge {
         }
     }
 
-    private <T> T read(InputFile input, Reading<T> reading) {
+    private <T> T read(InputFile input, FailableFunction<StoredFile, T, IOException> reading) {
         Location file = task.home().resolve(input.name());
         try (StoredFile stored = DataFiles.open(storage, file, input.bytes())) {
-            return reading.from(stored);
+            return reading.apply(stored);
         } catch (WeirException named) {
             throw named;
         } catch (UnmergeableException refusal) {

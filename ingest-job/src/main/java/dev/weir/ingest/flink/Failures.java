@@ -4,6 +4,7 @@ import dev.weir.ingest.job.RunMonitor;
 import dev.weir.ledger.table.EndOfRun;
 import dev.weir.model.WeirException;
 import java.io.IOException;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -11,14 +12,10 @@ import org.apache.flink.util.ExceptionUtils;
 final class Failures {
     private static final String JOB = "the job";
 
-    interface Step {
-        void run() throws IOException;
-    }
-
     private Failures() {}
 
     /** Runs a step of an operator. If it fails, the job restarts from the ledger or, for {@link EndOfRun}, ends. */
-    static void reporting(RunMonitor monitor, Step step) {
+    static void reporting(RunMonitor monitor, FailableRunnable<IOException> step) {
         try {
             step.run();
         } catch (IOException | RuntimeException failure) {

@@ -7,22 +7,15 @@ import java.util.Map;
 public final class EmbeddedFlink {
     private static final String LOOPBACK = "127.0.0.1";
 
-    public static final Map<String, String> ON_LOOPBACK = Map.of(
-            "rest.address",
-            LOOPBACK,
-            "rest.bind-address",
-            LOOPBACK,
-            "jobmanager.rpc.address",
-            LOOPBACK,
-            "jobmanager.bind-host",
-            LOOPBACK,
-            "taskmanager.host",
-            LOOPBACK,
-            "taskmanager.bind-host",
-            LOOPBACK,
+    public static final Map<String, String> ON_LOOPBACK = Map.ofEntries(
+            Map.entry("rest.address", LOOPBACK),
+            Map.entry("rest.bind-address", LOOPBACK),
+            Map.entry("jobmanager.rpc.address", LOOPBACK),
+            Map.entry("jobmanager.bind-host", LOOPBACK),
+            Map.entry("taskmanager.host", LOOPBACK),
+            Map.entry("taskmanager.bind-host", LOOPBACK),
             // Weir logs in to Kerberos by itself, in every process.
-            "security.delegation.tokens.enabled",
-            "false");
+            Map.entry("security.delegation.tokens.enabled", "false"));
 
     private EmbeddedFlink() {}
 

@@ -30,16 +30,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAccumulator;
+import org.apache.commons.lang3.function.FailableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes every check that it can: one that fails leaves out only those that need it. */
 public final class Doctor {
     private static final int SAMPLE = 1000;
-
-    private interface Check {
-        /** Returns what to say if all is well. */
-        String make() throws IOException;
-    }
 
     private final Pipeline pipeline;
     private final Services services;
@@ -204,9 +200,10 @@ public final class Doctor {
         found.add(new Diagnosis(Diagnosis.Level.WARN, subject, message));
     }
 
-    private boolean check(String subject, Check check) {
+    /** The check returns what to say if all is well. */
+    private boolean check(String subject, FailableSupplier<String, IOException> check) {
         try {
-            found.add(new Diagnosis(Diagnosis.Level.OK, subject, check.make()));
+            found.add(new Diagnosis(Diagnosis.Level.OK, subject, check.get()));
             return true;
         } catch (WeirException failure) {
             found.add(new Diagnosis(Diagnosis.Level.FAIL, subject, failure.getMessage()));

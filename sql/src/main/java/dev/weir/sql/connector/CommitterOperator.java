@@ -15,6 +15,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
@@ -39,10 +40,6 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
         BOUNDED,
         /** Bounded, and without checkpoints. */
         BATCH
-    }
-
-    private interface Step {
-        void run() throws IOException;
     }
 
     private final Sink sink;
@@ -119,7 +116,7 @@ final class CommitterOperator extends AbstractStreamOperator<Void>
     }
 
     /** A refusal would only come again, so it ends the job. */
-    private static void attempt(Step step) throws IOException {
+    private static void attempt(FailableRunnable<IOException> step) throws IOException {
         try {
             step.run();
         } catch (WeirException failure) {

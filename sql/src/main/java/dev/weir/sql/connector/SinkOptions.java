@@ -58,15 +58,11 @@ public final class SinkOptions {
             FileSystemConnectorOptions.SINK_ROLLING_POLICY_CHECK_INTERVAL);
 
     /** Options of which only one value is honoured. */
-    private static final Map<String, String> FIXED = Map.of(
-            "connector",
-            "weir",
-            "sink.partition-commit.success-file.name",
-            TableDirectory.SUCCESS,
-            "partition.default-name",
-            PartitionNames.DEFAULT,
-            "auto-compaction",
-            "false");
+    private static final Map<String, String> FIXED = Map.ofEntries(
+            Map.entry("connector", "weir"),
+            Map.entry("sink.partition-commit.success-file.name", TableDirectory.SUCCESS),
+            Map.entry("partition.default-name", PartitionNames.DEFAULT),
+            Map.entry("auto-compaction", "false"));
 
     private SinkOptions() {}
 

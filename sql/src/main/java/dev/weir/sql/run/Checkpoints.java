@@ -49,11 +49,9 @@ record Checkpoints(Path directory) {
 
     /** The options of a job that keeps its checkpoints here, and resumes from the last. */
     Map<String, String> options() throws IOException {
-        Map<String, String> options = new HashMap<>(Map.of(
-                "execution.checkpointing.dir",
-                directory.toString(),
-                "execution.checkpointing.externalized-checkpoint-retention",
-                "RETAIN_ON_CANCELLATION"));
+        Map<String, String> options = new HashMap<>();
+        options.put("execution.checkpointing.dir", directory.toString());
+        options.put("execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
         // Once claimed, it is deleted when the next has completed.
         latest().ifPresent(path -> options.putAll(Map.of(
                 StateRecoveryOptions.SAVEPOINT_PATH.key(), path, "execution.state-recovery.claim-mode", "CLAIM")));

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.DeploymentOptions;
@@ -41,10 +42,6 @@ import org.slf4j.LoggerFactory;
 /** Runs one script. As in Flink's own client, a streaming INSERT does not hold up the statements after it. */
 public final class Runner {
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
-
-    private interface Step {
-        void run() throws IOException;
-    }
 
     private final Launch launch;
     private final Jobs jobs = new Jobs();
@@ -194,7 +191,7 @@ public final class Runner {
         attempt(job.statement(), WeirException.Kind.UNAVAILABLE, job::finish);
     }
 
-    private void attempt(Statement statement, WeirException.Kind usualKind, Step step) {
+    private void attempt(Statement statement, WeirException.Kind usualKind, FailableRunnable<IOException> step) {
         try {
             step.run();
         } catch (IOException | RuntimeException | LinkageError thrown) {

@@ -178,16 +178,11 @@ final class Session {
         defaults.putAll(EmbeddedFlink.ON_LOOPBACK);
         // Hadoop's shutdown hook keeps the class loader of the first job that used it, and would fail on a closed one.
         defaults.put("classloader.check-leaked-classloader", "false");
+        defaults.put("parallelism.default", "1");
         // A job that cannot recover must end and say why. Whatever starts it again resumes it.
-        defaults.putAll(Map.of(
-                "parallelism.default",
-                "1",
-                "restart-strategy.type",
-                "exponential-delay",
-                "restart-strategy.exponential-delay.attempts-before-reset-backoff",
-                "4",
-                "restart-strategy.exponential-delay.reset-backoff-threshold",
-                "5min"));
+        defaults.put("restart-strategy.type", "exponential-delay");
+        defaults.put("restart-strategy.exponential-delay.attempts-before-reset-backoff", "4");
+        defaults.put("restart-strategy.exponential-delay.reset-backoff-threshold", "5min");
         return defaults;
     }
 

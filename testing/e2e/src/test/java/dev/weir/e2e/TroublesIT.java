@@ -1,9 +1,9 @@
 package dev.weir.e2e;
 
-import dev.weir.testbed.Http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testbed.Child;
+import dev.weir.testbed.Http;
 import dev.weir.testbed.TableFiles;
 import java.io.IOException;
 import java.util.Collections;
@@ -129,10 +129,12 @@ class TroublesIT {
         assertThat(scenario.column("SELECT string(value) FROM $.events_rejects"))
                 .containsExactly("no JSON");
         assertThat(scenario.run("verify", "--deep").succeeded().out()).contains(" 1 reject ");
-Child console = scenario.start("console", "--port", 0);
-console.awaitThat("its address", () -> console.out().endsWith("/\n"));
-String address = console.out().strip().replaceAll(".*//|/$", "");
-console.awaitThat("the table", () -> Http.get(address, "/api/v1/tables").contains("totals"));
-assertThat(Http.get(address, "/actuator/prometheus")).as("a counter never falls").containsPattern("weir_rejects_total\\{.*} 360001\\.0");
+        Child console = scenario.start("console", "--port", 0);
+        console.awaitThat("its address", () -> console.out().endsWith("/\n"));
+        String address = console.out().strip().replaceAll(".*//|/$", "");
+        console.awaitThat("the table", () -> Http.get(address, "/api/v1/tables").contains("totals"));
+        assertThat(Http.get(address, "/actuator/prometheus"))
+                .as("a counter never falls")
+                .containsPattern("weir_rejects_total\\{.*} 360001\\.0");
     }
 }
