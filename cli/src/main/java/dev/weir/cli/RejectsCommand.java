@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.ingest.job.Services;
-import dev.weir.model.Parallel;
 import dev.weir.model.Words;
 import dev.weir.model.pipeline.Pipeline;
 import dev.weir.model.pipeline.TableSpec;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,13 +38,13 @@ final class RejectsCommand {
                 description = "Only the days of rejection that reach back this far.")
         private @Nullable Duration since;
 
-        <R> List<R> forEachTable(UnaryOperator<Pipeline> choice, Parallel.Work<RejectFiles, R> work)
+        <R> List<R> forEachTable(UnaryOperator<Pipeline> choice, FailableFunction<RejectFiles, R, IOException> work)
                 throws IOException {
             Pipeline pipeline = choice.apply(arguments.selected());
             List<R> results = new ArrayList<>();
             try (Services services = new Services(pipeline)) {
                 for (TableSpec table : pipeline.tables()) {
-                    results.add(work.on(new RejectFiles(
+                    results.add(work.apply(new RejectFiles(
                             services.catalog().existing(table),
                             since == null
                                     ? LocalDate.MIN

@@ -9,13 +9,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.commons.lang3.function.FailableFunction;
 
 /** Does one piece of work for each of several items at once. */
 public final class Parallel {
-    public interface Work<T, R> {
-        R on(T item) throws IOException;
-    }
-
     private Parallel() {}
 
     /** Threads that do not keep the process alive. */
@@ -28,9 +25,10 @@ public final class Parallel {
     }
 
     /** The results in order. Waits for all, and then throws the first item's failure as it was thrown. */
-    public static <T, R> List<R> map(ExecutorService threads, Collection<T> items, Work<T, R> work) throws IOException {
+    public static <T, R> List<R> map(
+            ExecutorService threads, Collection<T> items, FailableFunction<T, R, IOException> work) throws IOException {
         List<Callable<R>> tasks =
-                items.stream().<Callable<R>>map(item -> () -> work.on(item)).toList();
+                items.stream().<Callable<R>>map(item -> () -> work.apply(item)).toList();
         try {
             List<R> results = new ArrayList<>();
             for (Future<R> done : threads.invokeAll(tasks)) {

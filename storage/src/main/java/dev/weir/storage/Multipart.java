@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableBooleanSupplier;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 
@@ -18,12 +19,9 @@ record Multipart(S3Client client, String bucket, String key) {
         String send(String upload, int number, long from, long to);
     }
 
-    interface Condition {
-        boolean holds() throws IOException;
-    }
-
     /** Returns false, and leaves nothing, if the object is no longer wanted once its parts are in. */
-    boolean make(long bytes, long usualPartBytes, Condition isWanted, Parts parts) throws IOException {
+    boolean make(long bytes, long usualPartBytes, FailableBooleanSupplier<IOException> isWanted, Parts parts)
+            throws IOException {
         long partBytes = Math.max(usualPartBytes, bytes / MAX_PARTS + 1);
         List<Integer> numbers = IntStream.rangeClosed(1, (int) ((bytes - 1) / partBytes + 1))
                 .boxed()
@@ -38,7 +36,7 @@ record Multipart(S3Client client, String bucket, String key) {
                     .partNumber(number)
                     .eTag(parts.send(upload, number, (number - 1) * partBytes, Math.min(bytes, number * partBytes)))
                     .build());
-            if (isWanted.holds()) {
+            if (isWanted.getAsBoolean()) {
                 client.completeMultipartUpload(complete -> complete.bucket(bucket)
                         .key(key)
                         .uploadId(upload)

@@ -9,6 +9,7 @@ import dev.weir.ledger.table.Table;
 import dev.weir.model.WeirException;
 import dev.weir.model.partition.Partitioning;
 import dev.weir.model.schema.Differences;
+import dev.weir.storage.TableDirectory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +100,7 @@ record Registration(Table table, Metastore metastore) {
                 }
                 String weir = table.directory().weir().toString();
                 metastore.setProperties(
-                        wanted.name(), Map.of(HiveTable.LEDGER_ID, ledgerId, HiveTable.WEIR_LOCATION, weir));
+                        wanted.name(), Map.of(HiveTable.LEDGER_ID, ledgerId, TableDirectory.WEIR_LOCATION, weir));
             }
         }
     }

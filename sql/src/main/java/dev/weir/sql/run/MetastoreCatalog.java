@@ -2,7 +2,7 @@ package dev.weir.sql.run;
 
 import static org.apache.flink.connectors.hive.HiveOptions.TABLE_EXEC_HIVE_FALLBACK_MAPRED_READER;
 
-import dev.weir.catalog.hive.metastore.HiveTable;
+import dev.weir.storage.TableDirectory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,7 +63,7 @@ final class MetastoreCatalog extends HiveCatalog {
         boolean isNestedTwice =
                 types.stream().flatMap(type -> type.getChildren().stream()).anyMatch(MetastoreCatalog::isNested);
         return isParquet(table)
-                && (properties.containsKey(HiveTable.WEIR_LOCATION) || isNestedTwice || !mayHoldOthersFiles);
+                && (properties.containsKey(TableDirectory.WEIR_LOCATION) || isNestedTwice || !mayHoldOthersFiles);
     }
 
     private Table stored(DynamicTableFactory.Context context) {

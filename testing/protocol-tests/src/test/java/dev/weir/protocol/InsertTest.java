@@ -18,7 +18,6 @@ import dev.weir.ledger.Run;
 import dev.weir.ledger.Seal;
 import dev.weir.ledger.table.EndOfRun;
 import dev.weir.ledger.table.Table;
-import dev.weir.model.Parallel;
 import dev.weir.model.pipeline.Field;
 import dev.weir.model.pipeline.TableSpec;
 import dev.weir.storage.Json;
@@ -29,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -152,7 +152,7 @@ class InsertTest {
 
             for (Faults attempt : List.of(faults, Faults.none())) {
                 Faults.surviving(() -> {
-                    InsertCommitter committer = job.committers.on(attempt);
+                    InsertCommitter committer = job.committers.apply(attempt);
                     committer.accept(delivery);
                     committer.completeRun();
                 });
@@ -200,7 +200,7 @@ class InsertTest {
         private final World world;
         private final InsertWriter writer;
         private final InsertCommitter committer;
-        private final Parallel.Work<Faults, InsertCommitter> committers;
+        private final FailableFunction<Faults, InsertCommitter, IOException> committers;
         private long checkpoint;
 
         Attempt(World world, Faults faults, CommitterState restored) throws IOException {
@@ -218,7 +218,7 @@ class InsertTest {
                     (partition, age, watermark) -> Optional.of(Seal.By.PROCESS_TIME), true, continueAfter);
             committers = others ->
                     new InsertCommitter(world.table(others), run, epoch, terms, Optional.ofNullable(restored), world);
-            committer = committers.on(faults);
+            committer = committers.apply(faults);
         }
 
         Attempt write(long id) throws IOException {

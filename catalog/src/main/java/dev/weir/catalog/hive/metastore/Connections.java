@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
@@ -32,10 +33,6 @@ import org.slf4j.LoggerFactory;
 
 /** A pool of Hive's clients, each of which serves one thread at a time. */
 final class Connections implements AutoCloseable {
-    interface Call<T> {
-        T on(IMetaStoreClient client) throws TException;
-    }
-
     private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
 
     /** How long a new connection may take. A frozen server accepts one, and then never answers. */
@@ -63,7 +60,7 @@ final class Connections implements AutoCloseable {
     }
 
     /** @param purpose what the call is for, such as "create table web.clicks" */
-    <T> T call(String purpose, Call<T> call) {
+    <T> T call(String purpose, FailableFunction<IMetaStoreClient, T, TException> call) {
         try {
             IMetaStoreClient used = idle.poll();
             if (used != null) {
@@ -95,7 +92,9 @@ final class Connections implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the notice cannot fail
-    private <T> T callAndKeep(IMetaStoreClient client, String purpose, Call<T> call) throws TException {
+    private <T> T callAndKeep(
+            IMetaStoreClient client, String purpose, FailableFunction<IMetaStoreClient, T, TException> call)
+            throws TException {
         CompletableFuture<Boolean> isAnswered =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, WARN_AFTER.toSeconds(), TimeUnit.SECONDS);
         isAnswered.thenAccept(answered -> {
@@ -105,7 +104,7 @@ final class Connections implements AutoCloseable {
             }
         });
         try {
-            T result = call.on(client);
+            T result = call.apply(client);
             idle.add(client);
             return result;
         } catch (TException | RuntimeException failure) {

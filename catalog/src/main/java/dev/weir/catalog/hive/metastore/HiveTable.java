@@ -34,8 +34,6 @@ public record HiveTable(
         List<String> partitionKeys,
         boolean isBucketed,
         Map<String, String> properties) {
-    /** The table property that says where {@code _weir} is. */
-    public static final String WEIR_LOCATION = "weir.location";
     /** The table property that says which ledger it holds. */
     public static final String LEDGER_ID = "weir.ledger.id";
     /** The table property that says how Weir's directories spell the keys, where that is not in lower case. */
