@@ -84,7 +84,7 @@ public final class Demo {
             topic.flush();
             weir("ingest", "--until-caught-up");
         }
-        step("Merging the small files, with readers on a detour meanwhile");
+        step("Merging the small files, unseen by queries");
         weir("compact", "--min-age", "0s", "--grace", "1s", "--wait");
         step("Proving it from the ledger, the files and Kafka");
         weir("verify", "--deep");
