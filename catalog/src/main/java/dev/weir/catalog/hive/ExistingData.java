@@ -110,6 +110,6 @@ record ExistingData(Table table, Optional<Metastore> metastore) {
     }
 
     private static List<String> levels(String partition) {
-        return List.of(PartitionNames.inMetastore(partition).split("/"));
+        return List.of(PartitionNames.withLowerCaseKeys(partition).split("/"));
     }
 }

@@ -43,8 +43,8 @@ public final class PartitionNames {
                 .collect(joining("/"));
     }
 
-    /** A partition's name as the metastore has it, with its keys in lower case. */
-    public static String inMetastore(String partition) {
+    /** A partition's name as a catalog has it. */
+    public static String withLowerCaseKeys(String partition) {
         return KEY.matcher(partition)
                 .replaceAll(key -> Matcher.quoteReplacement(key.group().toLowerCase(Locale.ROOT)));
     }

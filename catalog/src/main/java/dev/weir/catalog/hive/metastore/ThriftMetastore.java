@@ -166,7 +166,7 @@ final class ThriftMetastore implements Metastore {
             }
             Map<String, Location> locations = new HashMap<>();
             for (String partition : partitions) {
-                Optional.ofNullable(found.get(PartitionNames.inMetastore(partition)))
+                Optional.ofNullable(found.get(PartitionNames.withLowerCaseKeys(partition)))
                         .ifPresent(location -> locations.put(partition, location));
             }
             return locations;
@@ -273,7 +273,7 @@ final class ThriftMetastore implements Metastore {
         Set<String> existing = new HashSet<>(names(client, name));
         Map<List<String>, Map.Entry<String, Location>> fresh = new HashMap<>();
         for (Map.Entry<String, Location> partition : added.entrySet()) {
-            if (!existing.contains(PartitionNames.inMetastore(partition.getKey()))) {
+            if (!existing.contains(PartitionNames.withLowerCaseKeys(partition.getKey()))) {
                 fresh.put(PartitionValues.canonical(partition.getKey(), types), partition);
             }
         }
@@ -353,8 +353,8 @@ final class ThriftMetastore implements Metastore {
     private static List<Partition> fetch(IMetaStoreClient client, TableName name, Collection<String> partitions)
             throws TException {
         List<Partition> found = new ArrayList<>();
-        for (List<String> batch :
-                batches(partitions.stream().map(PartitionNames::inMetastore).toList())) {
+        for (List<String> batch : batches(
+                partitions.stream().map(PartitionNames::withLowerCaseKeys).toList())) {
             found.addAll(client.getPartitionsByNames(name.database(), name.table(), batch));
         }
         return found;
