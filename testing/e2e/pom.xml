@@ -49,6 +49,16 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- For its Kafka consumer alone, so without Flink. -->
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-ingest-job</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-kubernetes-operator-api</artifactId>
