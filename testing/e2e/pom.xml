@@ -18,6 +18,14 @@
   </properties>
 
   <dependencies>
+    <!-- Named only so that its tests, which fill two cores, have ended when these begin. -->
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-protocol-tests</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>

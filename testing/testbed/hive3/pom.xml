@@ -18,6 +18,7 @@
     <weir.skipDuplicateCheck>true</weir.skipDuplicateCheck>
     <!-- Hive 3 runs queries on Java 8 only. -->
     <maven.compiler.release>8</maven.compiler.release>
+    <tez.version>0.10.1</tez.version>
   </properties>
 
   <dependencies>
@@ -57,6 +58,33 @@
         <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>log4j</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>jdk.tools</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Hive's sessions on Tez name its classes, though LLAP is not used. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-llap-tez</artifactId>
+      <version>${hive.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tez</groupId>
+      <artifactId>tez-dag</artifactId>
+      <version>${tez.version}</version>
+      <exclusions>
+        <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tez</groupId>
+      <artifactId>tez-mapreduce</artifactId>
+      <version>${tez.version}</version>
+      <exclusions>
+        <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>

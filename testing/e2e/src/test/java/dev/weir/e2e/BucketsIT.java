@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.testbed.Child;
+import dev.weir.testbed.Hive;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -38,6 +39,9 @@ class BucketsIT {
 
     @AutoClose
     private final Scenario scenario = new Scenario();
+
+    @AutoClose
+    private Hive tez;
 
     BucketsIT() throws IOException {}
 
@@ -152,9 +156,18 @@ class BucketsIT {
         }
         String join = "SELECT count(*) FROM hive.$.fresh a JOIN hive.$.sorted b ON a.id = b.id";
         assertThat(trino(join)).containsExactly(String.valueOf(ROWS));
-        assertThat(scenario.hive("SELECT a.id FROM $.fresh a JOIN $.sorted b ON a.id = b.id"))
-                .hasSize(ROWS);
+        assertJoinedOnTez();
         assertSorted();
+    }
+
+    private void assertJoinedOnTez() throws IOException {
+        if (tez == null) {
+            tez = Hive.onTez(Stack.program("java8"), scenario.directory.resolve("tez"), Stack.metastore());
+        }
+        String join = scenario.named("SELECT a.id FROM $.fresh a JOIN $.sorted b ON a.id = b.id");
+        List<String> plan = tez.sql("EXPLAIN " + join);
+        assertThat(plan).anyMatch(line -> line.contains("BucketMapJoin:true"));
+        assertThat(tez.sql(join)).hasSize(ROWS).doesNotHaveDuplicates();
     }
 
     private void assertSorted() throws IOException {

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,15 +136,17 @@ class ArrangementTest {
 
     @ParameterizedTest
     @EnumSource(Life.Format.class)
+    @Tag(Sweep.TAG)
     void aSortAndAMergeOfRejectsThatAreCutOffBeforeSomeCallAreFinished(Life.Format format) throws IOException {
         Sweep.over(call -> {
             life = new Life(directory, format, "compaction: {sort-by: [id]}");
             life.commit(row(2, "10:10", ""), "bad", row(0, "10:20", ""));
             life.commit(row(1, "10:30", ""), "worse");
             life.world.pass(Duration.ofDays(1));
-            Faults faults = Faults.crashAt(call);
+            life.allowAnswers(List.of(List.of(0L, 1L, 2L), List.of(0L, 1L, 2L, 3L)));
+            Faults faults = Sweep.crashAt(call);
             Faults.surviving(() -> life.finish(faults));
-            assertThat(life.world.query()).containsExactly(0L, 1L, 2L);
+            life.assertAnswerIsAllowed();
             life.commit(row(3, "10:40", ""));
 
             life.finish();
@@ -197,12 +200,14 @@ class ArrangementTest {
     }
 
     @Test
+    @Tag(Sweep.TAG)
     void droppingRepeatsThatIsCutOffBeforeSomeCallIsFinishedWhileALateRowComes() throws IOException {
         Sweep.over(call -> {
             withRepeats();
-            Faults faults = Faults.crashAt(call);
+            life.allowAnswers(Life.withAndWithout(0, List.of(0L, 0L, 1L, 1L, 1L), List.of(0L, 1L, 1L)));
+            Faults faults = Sweep.crashAt(call);
             Faults.surviving(() -> life.finish(faults));
-            assertThat(life.read("kind").size()).isIn(5, 3);
+            life.assertAnswerIsAllowed();
             life.commit(row(0, "10:50", "\"kind\":\"late\""));
 
             life.finish();

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,8 @@ class EraseTest {
 
     private static final List<Long> OLD_IDS = List.of(0L, 1L, 2L, 3L, 4L);
     private static final List<Long> NEW_IDS = List.of(0L, 3L, 4L);
+
+    private static final long FIRST_LATE_ID = 100;
 
     @TempDir
     Path directory;
@@ -86,18 +89,19 @@ class EraseTest {
 
     @ParameterizedTest
     @EnumSource(Life.Format.class)
+    @Tag(Sweep.TAG)
     void anErasureThatIsCutOffBeforeSomeCallIsFinishedWhileLateRowsCome(Life.Format format) throws IOException {
         Sweep.over(call -> {
             withSecrets(format);
-            Faults faults = Faults.crashAt(call);
+            life.allowAnswers(Life.withAndWithout(FIRST_LATE_ID, OLD_IDS, NEW_IDS));
+            Faults faults = Sweep.crashAt(call);
             Faults.surviving(() -> {
                 life.erase(faults, "kind", SECRET);
                 life.finish(faults);
             });
-            assertOldOrNew();
+            life.assertAnswerIsAllowed();
             commitLateRow();
             assertOldOrNew();
-
             if (life.world.state().rewrites().erasures().isEmpty() || call % 2 == 0) {
                 life.erase(Faults.none(), "kind", SECRET);
             }
@@ -336,7 +340,7 @@ class EraseTest {
     }
 
     private void commitLateRow() throws IOException {
-        late.add(100L + late.size());
+        late.add(FIRST_LATE_ID + late.size());
         life.commit(row(late.get(late.size() - 1), late.size() % 2 == 0 ? "11:40" : "10:40", kind("late")));
     }
 

@@ -37,7 +37,7 @@ final class FakeIcebergCatalog {
     /** The files that have been reached through a table's {@code FileIO}. */
     final Set<String> opened = ConcurrentHashMap.newKeySet();
 
-    private final FileIO io;
+    private final Supplier<Storage> storage;
     private final Server server = new Server() {
         @Override
         public String currentMetadata(TableIdentifier table) {
@@ -53,20 +53,20 @@ final class FakeIcebergCatalog {
     };
 
     FakeIcebergCatalog(Supplier<Storage> storage) {
-        io = new StorageFileIO(location -> {
-            opened.add(location.toString());
-            return storage.get();
-        });
+        this.storage = storage;
     }
 
     /** As one of Weir's processes reaches it. */
     IcebergCatalog connect(Faults faults) {
-        return new IcebergCatalog("the fake", () -> new Client(faults.around(Server.class, server)));
+        return new IcebergCatalog(
+                "the fake",
+                () -> new Client(
+                        faults.around(Server.class, server), faults.strikesMetadata() ? faults : Faults.none()));
     }
 
     /** As another engine reaches it. */
     Catalog direct() {
-        return new Client(server);
+        return new Client(server, Faults.none());
     }
 
     Table load(TableName name) {
@@ -76,8 +76,14 @@ final class FakeIcebergCatalog {
     private final class Client extends BaseMetastoreCatalog implements SupportsNamespaces {
         private final Server calls;
 
-        Client(Server calls) {
+        private final FileIO io;
+
+        Client(Server calls, Faults faults) {
             this.calls = calls;
+            this.io = new StorageFileIO(location -> {
+                opened.add(location.toString());
+                return faults.around(Storage.class, storage.get());
+            });
         }
 
         @Override

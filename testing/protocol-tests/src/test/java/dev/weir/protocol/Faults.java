@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -35,6 +36,19 @@ final class Faults {
     }
 
     private static final int FEWEST_CALLS = 10;
+    private static final Set<String> READS = Set.of(
+            "read",
+            "open",
+            "exists",
+            "list",
+            "table",
+            "locations",
+            "partitions",
+            "bucketedOtherwise",
+            "transactions",
+            "currentMetadata");
+
+    private Predicate<String> isCounted = method -> true;
 
     private Consumer<String> beforeCall = call -> {};
     private BooleanSupplier isArmed = () -> true;
@@ -42,6 +56,7 @@ final class Faults {
     private int target;
     private boolean hasStruck;
     private boolean losesAnswer;
+    private boolean strikesMetadata;
 
     static Faults none() {
         return new Faults();
@@ -52,6 +67,13 @@ final class Faults {
         Faults faults = new Faults();
         faults.target = number;
         return faults.crashWhen(call -> faults.calls == number);
+    }
+
+    /** As {@link #crashAt}, but calls that only read are not counted. */
+    static Faults crashAtChange(int number) {
+        Faults faults = crashAt(number);
+        faults.isCounted = method -> !READS.contains(method);
+        return faults;
     }
 
     /** The process dies before the first call whose method and arguments match. */
@@ -104,6 +126,16 @@ final class Faults {
         return faults;
     }
 
+    /** The calls with which Iceberg's library reads and writes its own files are struck too. */
+    Faults withMetadata() {
+        strikesMetadata = true;
+        return this;
+    }
+
+    boolean strikesMetadata() {
+        return strikesMetadata;
+    }
+
     boolean hasStruck() {
         return hasStruck;
     }
@@ -130,7 +162,7 @@ final class Faults {
                     }
                     synchronized (this) {
                         if (isArmed.getAsBoolean()) {
-                            calls++;
+                            calls += isCounted.test(method.getName()) ? 1 : 0;
                             beforeCall.accept(method.getName() + Arrays.toString(arguments));
                         }
                     }

@@ -36,6 +36,8 @@ final class Life {
     final Format format;
     private final Path directory;
     private Job job;
+    private final SparkWatch spark;
+    private List<List<Long>> answers;
 
     /** The hours before 13 are sealed by the first commit. */
     Life(Path parent, Format format, String... keys) throws IOException {
@@ -43,6 +45,31 @@ final class Life {
         this.format = format;
         this.world = new World(directory, 2, format.keys, "seal: {idle: 0s}", String.join("\n", keys));
         world.setClock("13:10");
+        spark = SparkWatch.IS_ON ? new SparkWatch(world, format) : null;
+    }
+
+    /** From now until {@link #verify}, a query may find only these lists of ids. */
+    void allowAnswers(List<List<Long>> ids) {
+        answers = ids;
+        if (spark != null) {
+            spark.startPolling();
+        }
+    }
+
+    /** The old ids and the new, each before and after a late row has come. */
+    static List<List<Long>> withAndWithout(long late, List<Long> oldIds, List<Long> newIds) {
+        return Stream.of(oldIds, newIds)
+                .flatMap(ids -> Stream.of(
+                        ids,
+                        Stream.concat(ids.stream(), Stream.of(late)).sorted().toList()))
+                .toList();
+    }
+
+    void assertAnswerIsAllowed() throws IOException {
+        assertThat(world.query()).isIn(answers);
+        if (spark != null) {
+            assertThat(spark.ids()).as("Spark's answer").isEqualTo(world.query());
+        }
     }
 
     /** Changes the pipeline file, and starts the job with it. */
@@ -110,6 +137,11 @@ final class Life {
 
     /** What {@code weir verify --deep} checks, and that the totals account for each record and each row. */
     void verify() throws IOException {
+        if (spark != null) {
+            assertThat(spark.stopPolling()).as("Spark's answers").isSubsetOf(answers);
+            assertAnswerIsAllowed();
+        }
+
         assertThat(world.findings(Faults.none())).isEmpty();
         TableState state = world.state();
         assertThat(state.totals().records())
@@ -151,10 +183,7 @@ final class Life {
     List<String> read(TableName table, String column) throws IOException {
         return format == Format.ICEBERG
                 ? new IcebergQuery(world.iceberg.load(table)).read(column)
-                : new Query(
-                                world,
-                                List.copyOf(world.metastore.partitionsOf(table).values()),
-                                Set.of())
+                : new Query(world, List.copyOf(world.partitions(table).values()), Set.of())
                         .list()
                         .read(column);
     }

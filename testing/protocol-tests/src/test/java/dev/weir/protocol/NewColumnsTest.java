@@ -7,7 +7,9 @@ import dev.weir.ledger.AddedColumn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,18 +117,23 @@ class NewColumnsTest {
 
     @ParameterizedTest
     @EnumSource(Life.Format.class)
+    @Tag(Sweep.TAG)
     void aJobThatCrashesBeforeSomeCallStoresEachValueOnce(Life.Format format) throws IOException {
         Sweep.over(call -> {
             life = new Life(directory, format, "schema-changes: add");
             life.commit(row(0, "10:10", ""));
             life.world.kafka.send(0, row(1, "10:20", ""));
             life.world.kafka.send(0, row(2, "10:30", "\"city\":\"Oslo\""));
-            Faults faults = Faults.crashAt(call);
+            life.allowAnswers(IntStream.rangeClosed(1, 4)
+                    .mapToObj(rows -> LongStream.range(0, rows).boxed().toList())
+                    .toList());
+            Faults faults = Sweep.crashAt(call);
             Faults.surviving(() -> {
                 life.world.startJob(faults).advance();
                 life.world.startJob(faults).advance();
             });
 
+            life.assertAnswerIsAllowed();
             life.edit("", "").commit(row(3, "10:40", "\"city\":\"Lima\""));
 
             assertThat(life.read("city")).containsExactlyInAnyOrder("null", "null", "Oslo", "Lima");

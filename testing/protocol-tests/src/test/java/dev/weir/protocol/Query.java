@@ -31,7 +31,7 @@ record Query(World world, List<Location> directories, Set<Path> files) {
     private static final Map<List<String>, List<String>> VALUES_BY_NAME_AND_COLUMN = new ConcurrentHashMap<>();
 
     Query(World world) {
-        this(world, List.copyOf(world.metastore.partitionsOf(world.table.name()).values()), Set.of());
+        this(world, List.copyOf(world.partitions(world.table.name()).values()), Set.of());
     }
 
     Query list() throws IOException {

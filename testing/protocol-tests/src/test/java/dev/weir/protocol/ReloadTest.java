@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,18 +93,19 @@ class ReloadTest {
 
     @ParameterizedTest
     @EnumSource(Life.Format.class)
+    @Tag(Sweep.TAG)
     void aReloadThatIsCutOffBeforeSomeCallIsFinishedWhileALateRowStays(Life.Format format) throws IOException {
         Sweep.over(call -> {
             mendedMapping(format);
-            Faults faults = Faults.crashAt(call);
+            life.allowAnswers(Life.withAndWithout(FIRST_LATE_ID, OLD_IDS, NEW_IDS));
+            Faults faults = Sweep.crashAt(call);
             Faults.surviving(() -> {
                 life.reload(faults, "09", "12");
                 life.finish(faults);
             });
-            assertOldOrNew();
+            life.assertAnswerIsAllowed();
             commitLateRow();
             assertOldOrNew();
-
             if (life.world.state().rewrites().round() == 0
                     && (call % 2 == 0
                             || life.world.state().rewrites().requests().isEmpty())) {

@@ -17,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,26 +86,28 @@ class RetentionTest {
 
     @ParameterizedTest
     @EnumSource(Life.Format.class)
+    @Tag(Sweep.TAG)
     void anExpiryThatIsCutOffBeforeSomeCallIsFinishedWhileLateRowsCome(Life.Format format) throws IOException {
         Sweep.over(call -> {
             withOldHours(format);
-            Faults faults = Faults.crashAt(call);
-            Limits noGrace = new Limits(List.of(), 0, Instant.MAX, Duration.ZERO);
-            Faults.surviving(
-                    () -> life.world.compactor(life.world.table(faults)).run(noGrace));
-            assertThat(life.world.query()).isIn(List.of(0L, 1L, 2L, 3L), List.of(3L));
+            life.edit("min-age: 3000d", "min-age: 3000d, grace: 1m");
+            life.allowAnswers(List.of(
+                    List.of(0L, 1L, 2L, 3L),
+                    List.of(3L),
+                    List.of(0L, 1L, 2L, 3L, 10L),
+                    List.of(0L, 1L, 2L, 3L, 11L),
+                    List.of(0L, 1L, 2L, 3L, 10L, 11L),
+                    List.of(3L, 11L)));
+            Faults faults = Sweep.crashAt(call);
+            Faults.surviving(() -> life.finish(faults));
+            life.assertAnswerIsAllowed();
             life.commit(row(10, "10:50", ""), row(11, "11:50", ""));
             assertThat(life.world.query()).isIn(List.of(0L, 1L, 2L, 3L, 10L, 11L), List.of(3L, 11L));
-
-            assertThat(life.world.compactor(life.world.table).run(noGrace).isTrouble())
-                    .isFalse();
+            life.finish();
 
             assertThat(life.world.query()).containsExactly(3L, 11L);
             assertThat(life.world.path("dt=2026-01-31/hr=10")).doesNotExist();
-            assertThat(life.world
-                            .metastore
-                            .partitionsOf(life.world.table.name())
-                            .keySet())
+            assertThat(life.world.partitions(life.world.table.name()).keySet())
                     .doesNotContain(World.hour(9), World.hour(10));
             life.verify();
             return faults;

@@ -6,10 +6,13 @@ import java.io.IOException;
 
 /** Tries a fault at one call after another. Rewrites make hundreds of calls, so only {@code -Dweir.long=true} tries each. */
 final class Sweep {
+    /** Of the sweeps that {@link SparkWatch} can follow. */
+    static final String TAG = "rewrite-crashes";
+
     static final boolean IS_LONG = Boolean.getBoolean("weir.long");
 
     /** A prime, so that it does not fall in step with a loop. */
-    private static final int STRIDE = IS_LONG ? 1 : 29;
+    private static final int STRIDE = IS_LONG || SparkWatch.IS_ON ? 1 : 29;
 
     interface Story {
         /** Returns the faults that it has run with. */
@@ -17,6 +20,11 @@ final class Sweep {
     }
 
     private Sweep() {}
+
+    /** Under Spark only the calls that may change something count: a crash before a read leaves what a crash before the next change does. */
+    static Faults crashAt(int call) {
+        return (SparkWatch.IS_ON ? Faults.crashAtChange(call) : Faults.crashAt(call)).withMetadata();
+    }
 
     static void over(Story story) throws IOException {
         int struck = 0;
@@ -30,5 +38,8 @@ final class Sweep {
             }
         }
         assertThat(struck).as("faults that struck").isPositive();
+        if (SparkWatch.IS_ON) {
+            System.out.printf("%d crashes, %d queries%n", struck, SparkWatch.QUERIES.getAndSet(0));
+        }
     }
 }

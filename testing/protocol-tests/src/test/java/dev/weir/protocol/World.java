@@ -19,6 +19,7 @@ import dev.weir.model.Time;
 import dev.weir.model.pipeline.Access;
 import dev.weir.model.pipeline.PipelineFile;
 import dev.weir.model.pipeline.TableSpec;
+import dev.weir.model.schema.TableName;
 import dev.weir.operations.audit.Acceptance;
 import dev.weir.operations.audit.Verifier;
 import dev.weir.operations.status.StatusReader;
@@ -36,6 +37,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -48,11 +51,13 @@ final class World implements Time {
     final FakeKafka kafka = new FakeKafka(this);
     final FakeMetastore metastore = new FakeMetastore();
     final FakeIcebergCatalog iceberg = new FakeIcebergCatalog(this::storage);
-    Table table;
+    volatile Table table;
     private final Path directory;
     private String text;
     private final List<Long> sent = new ArrayList<>();
     private Instant now = at("10:00");
+    private Metastore hive = metastore;
+    private Lock query = new ReentrantLock();
 
     /** @param keys lines of the table's part of a pipeline file */
     World(Path directory, int kafkaPartitions, String... keys) {
@@ -89,10 +94,26 @@ final class World implements Time {
                 spec, spec.location(), new Stores(Access.DEFAULT).of(format.directory(spec, spec.location())), format);
     }
 
+    /** Puts the table in a database of a real metastore. */
+    void use(Metastore real, String database) {
+        hive = real;
+        edit("web.events", database + ".events");
+    }
+
+    /** A query is promised its files for a grace period, which here takes no time. So the clock waits for the query. */
+    void holdTimeFor(Lock running) {
+        query = running;
+    }
+
+    /** Where the metastore has a table's partitions. */
+    Map<String, Location> partitions(TableName name) {
+        return hive.locations(name, hive.partitions(name));
+    }
+
     private TableFormat format(TableSpec spec, Faults faults) {
         return isIceberg(spec)
                 ? new IcebergFormat(iceberg.connect(faults), indexes())
-                : new HiveFormat(Optional.of(faults.around(Metastore.class, metastore)));
+                : new HiveFormat(Optional.of(faults.around(Metastore.class, hive)));
     }
 
     Path indexes() {
@@ -161,7 +182,12 @@ final class World implements Time {
     }
 
     void pass(Duration time) {
-        now = now.plus(time);
+        query.lock();
+        try {
+            now = now.plus(time);
+        } finally {
+            query.unlock();
+        }
     }
 
     /** Produces a row for each time. Ids count from 0. */
@@ -189,7 +215,7 @@ final class World implements Time {
     }
 
     Job startJob(Table destination) throws IOException {
-        pass(Duration.ofMillis(1));
+        now = now.plusMillis(1);
         return new Job(this, destination);
     }
 

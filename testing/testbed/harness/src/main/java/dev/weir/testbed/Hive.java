@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,27 @@ public final class Hive implements AutoCloseable {
                 .directory(directory.toFile())
                 .redirectError(log.toFile())
                 .start();
+    }
+
+    /** One that runs its queries on Tez, within its own process, and joins bucket by bucket where it can. */
+    public static Hive onTez(Path java8, Path directory, String metastore) throws IOException {
+        return new Hive(
+                java8,
+                directory,
+                metastore,
+                ZoneOffset.UTC,
+                "hive.execution.engine=tez",
+                "tez.local.mode=true",
+                "tez.local.mode.without.network=true",
+                "fs.defaultFS=file:///",
+                "tez.ignore.lib.uris=true",
+                "tez.runtime.optimize.local.fetch=true",
+                "tez.am.tez-ui.webservice.enable=false",
+                "tez.runtime.io.sort.mb=16",
+                "hive.tez.container.size=256",
+                "hive.user.install.directory=" + directory.resolve("user"),
+                "hive.jar.directory=" + directory.resolve("jars"),
+                "hive.disable.unsafe.external.table.operations=false");
     }
 
     /** The rows of a statement's result, with tabs between their values. */
