@@ -137,6 +137,17 @@
               </artifactItems>
             </configuration>
           </execution>
+          <!-- For InstalledRpcLoader. -->
+          <execution>
+            <id>rpc</id>
+            <phase>prepare-package</phase>
+            <goals><goal>unpack-dependencies</goal></goals>
+            <configuration>
+              <includeArtifactIds>flink-rpc-akka-loader</includeArtifactIds>
+              <includes>flink-rpc-akka.jar</includes>
+              <outputDirectory>${project.build.directory}/rpc</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

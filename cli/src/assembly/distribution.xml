@@ -29,6 +29,10 @@
       <outputDirectory>console</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>target/rpc</directory>
+      <outputDirectory>lib/rpc</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>target/plugins</directory>
       <outputDirectory>plugins</outputDirectory>
     </fileSet>

@@ -38,6 +38,7 @@
       <outputDirectory>opt/weir</outputDirectory>
       <includes>
         <include>console/**</include>
+        <include>lib/rpc/**</include>
         <include>plugins/**</include>
         <include>sql/**</include>
       </includes>

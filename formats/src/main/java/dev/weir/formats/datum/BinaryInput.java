@@ -6,6 +6,8 @@ import dev.weir.formats.bytes.Utf8;
 
 /** Reads the numbers and runs of bytes that Avro and Protobuf are made of, and never past its end. */
 public final class BinaryInput {
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
     private final String format;
     private byte[] bytes = new byte[0];
     private int at;
@@ -46,7 +48,22 @@ public final class BinaryInput {
         return longVarint(maxBytes);
     }
 
+    /** One of up to eight bytes is read with no loop, which would mostly guess its end wrong. */
     private long longVarint(int maxBytes) throws Rejection {
+        long word = Bytes.paddedWord(bytes, at);
+        long lasts = ~word & HIGH_BITS;
+        int length = Long.numberOfTrailingZeros(lasts) / Byte.SIZE + 1;
+        if (lasts == 0 || length > Math.min(maxBytes, end - at)) {
+            return varintByBytes(maxBytes);
+        }
+        at += length;
+        long sevens = word & (lasts ^ lasts - 1) & ~HIGH_BITS;
+        long fourteens = (sevens & 0x007F007F007F007FL) | (sevens & 0x7F007F007F007F00L) >>> 1;
+        long halves = (fourteens & 0x00003FFF00003FFFL) | (fourteens & 0x3FFF00003FFF0000L) >>> 2;
+        return (halves & 0x0FFFFFFFL) | (halves & 0x0FFFFFFF00000000L) >>> 4;
+    }
+
+    private long varintByBytes(int maxBytes) throws Rejection {
         long value = 0;
         for (int shift = 0; shift < 7 * maxBytes; shift += 7) {
             if (at == end) {

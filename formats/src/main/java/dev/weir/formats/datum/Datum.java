@@ -47,17 +47,18 @@ public final class Datum {
 
     private static final int MAX_DECIMAL_BYTES = 64;
     private static final int MAX_UNKNOWN_FIELDS = 100;
+    private static final Kind[] KINDS = Kind.values();
+    private static final long KIND_BITS = 0xFF;
+    private static final int SPAN_SHIFT = Byte.SIZE;
     private static final int INITIAL_NODES = 64;
     private static final int KEPT_NODES = 1 << 14;
 
     private final Set<String> unknownFields = new HashSet<>();
     private final NestedValues nestedValues = new NestedValues();
-    private Kind[] kinds = new Kind[0];
-    private long[] numbers = new long[0];
-    private int[] details = new int[0];
+    /** Each node's detail, above how many nodes it takes with those inside it, above its kind. */
+    private long[] shapes = new long[0];
 
-    /** How many nodes each takes, with those inside it. */
-    private int[] spans = new int[0];
+    private long[] numbers = new long[0];
 
     private Object[] objects = new Object[0];
     private int size;
@@ -80,34 +81,31 @@ public final class Datum {
         if (!unknownFields.isEmpty()) {
             unknownFields.clear();
         }
-        if (kinds.length > KEPT_NODES) {
+        if (shapes.length > KEPT_NODES) {
             resize(INITIAL_NODES);
         }
     }
 
     /** Adds a value of any kind that has one number. A float or a double is its bits. */
     public void add(Kind kind, long number) throws Rejection {
-        int node = append(kind);
-        numbers[node] = number;
+        add(kind, number, 0);
     }
 
     /** Adds a decimal with its scale, or a time with its nanoseconds. */
     public void add(Kind kind, long number, int detail) throws Rejection {
-        int node = append(kind);
+        int node = append(kind, detail);
         numbers[node] = number;
-        details[node] = detail;
     }
 
     /** Adds text or bytes. */
     public void add(Kind kind, byte[] bytes, int from, int to) throws Rejection {
-        int node = append(kind);
+        int node = append(kind, to);
         objects[node] = bytes;
         numbers[node] = from;
-        details[node] = to;
     }
 
     public void addNull() throws Rejection {
-        append(Kind.NULL);
+        append(Kind.NULL, 0);
     }
 
     /** Adds text that is not in the record's own bytes, such as the name of an enum's value. */
@@ -129,7 +127,7 @@ public final class Datum {
     }
 
     public void addDecimal(BigDecimal value) throws Rejection {
-        int node = append(Kind.BIG_DECIMAL);
+        int node = append(Kind.BIG_DECIMAL, 0);
         objects[node] = value;
     }
 
@@ -154,7 +152,7 @@ public final class Datum {
         if (++depth > MAX_DEPTH) {
             throw tooDeep();
         }
-        return append(kind);
+        return append(kind, 0);
     }
 
     /** @param names the same array for each record of one type, so that they need to be matched to columns only once */
@@ -166,17 +164,15 @@ public final class Datum {
 
     public void close(int node) {
         depth--;
-        spans[node] = size - node;
+        shapes[node] = (long) (size - node) << SPAN_SHIFT | shapes[node] & KIND_BITS;
     }
 
     /** Moves a node, with those inside it, down to an earlier place. Returns the place after it. */
     public int move(int node, int place) {
-        int span = spans[node];
-        System.arraycopy(kinds, node, kinds, place, span);
+        int span = after(node) - node;
+        System.arraycopy(shapes, node, shapes, place, span);
         System.arraycopy(numbers, node, numbers, place, span);
-        System.arraycopy(details, node, details, place, span);
         System.arraycopy(objects, node, objects, place, span);
-        System.arraycopy(spans, node, spans, place, span);
         return place + span;
     }
 
@@ -188,7 +184,9 @@ public final class Datum {
     /** Takes each instant as what a clock in UTC shows. */
     public void dropZones() {
         for (int node = 0; node < size; node++) {
-            kinds[node] = kinds[node] == Kind.INSTANT ? Kind.WALL_CLOCK : kinds[node];
+            if (kind(node) == Kind.INSTANT) {
+                shapes[node] = shapes[node] & ~KIND_BITS | Kind.WALL_CLOCK.ordinal();
+            }
         }
     }
 
@@ -213,12 +211,12 @@ public final class Datum {
     }
 
     public Kind kind(int node) {
-        return kinds[node];
+        return KINDS[(int) (shapes[node] & KIND_BITS)];
     }
 
     /** The node after this one and all that is inside it. */
     public int after(int node) {
-        return node + spans[node];
+        return node + ((int) shapes[node] >>> SPAN_SHIFT);
     }
 
     public long number(int node) {
@@ -227,7 +225,7 @@ public final class Datum {
 
     /** A decimal's scale, or a time's nanoseconds. */
     public int detail(int node) {
-        return details[node];
+        return (int) (shapes[node] >> Integer.SIZE);
     }
 
     public BigDecimal bigDecimal(int node) {
@@ -248,12 +246,12 @@ public final class Datum {
     }
 
     public int to(int node) {
-        return details[node];
+        return detail(node);
     }
 
     /** A map's key, which is text, a whole number or a boolean. */
     public String keyText(int node) {
-        return switch (kinds[node]) {
+        return switch (kind(node)) {
             case TEXT -> new String(bytes(node), from(node), to(node) - from(node), UTF_8);
             case BOOLEAN -> Boolean.toString(numbers[node] != 0);
             case BIG_DECIMAL -> bigDecimal(node).toString();
@@ -261,23 +259,20 @@ public final class Datum {
         };
     }
 
-    private int append(Kind kind) throws Rejection {
-        if (size == kinds.length) {
+    private int append(Kind kind, int detail) throws Rejection {
+        if (size == shapes.length) {
             if (size == MAX_NODES) {
                 throw NestedValues.tooMany();
             }
             resize(Math.max(INITIAL_NODES, size * 2));
         }
-        kinds[size] = kind;
-        spans[size] = 1;
+        shapes[size] = (long) detail << Integer.SIZE | 1 << SPAN_SHIFT | kind.ordinal();
         return size++;
     }
 
     private void resize(int nodes) {
-        kinds = Arrays.copyOf(kinds, nodes);
+        shapes = Arrays.copyOf(shapes, nodes);
         numbers = Arrays.copyOf(numbers, nodes);
-        details = Arrays.copyOf(details, nodes);
-        spans = Arrays.copyOf(spans, nodes);
         objects = Arrays.copyOf(objects, nodes);
     }
 }

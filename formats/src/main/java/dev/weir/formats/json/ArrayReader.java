@@ -24,7 +24,15 @@ final class ArrayReader extends ValueReader {
         if (!scanner.accept(']')) {
             do {
                 scanner.nestedValues().add(width);
-                element.read(scanner, list.elements());
+                int at = scanner.position();
+                int after = at < scanner.end()
+                        ? element.readPlain(scanner.bytes(), at, scanner.end(), list.elements())
+                        : NOT_PLAIN;
+                if (after == NOT_PLAIN) {
+                    element.read(scanner, list.elements());
+                } else {
+                    scanner.moveTo(after);
+                }
             } while (scanner.hasMore(']'));
         }
         list.endRow();

@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Matches the keys of one struct's objects to its fields. Producers tend to keep their keys in one order, so the key that
- * followed the previous one last time is tried first. Next comes a hash table of the exact spellings seen so far, and
+ * followed the previous one last time is tried first. Next come hash tables of the exact spellings seen so far, and
  * last the fields' names, in any case.
  */
 final class Keys {
@@ -33,15 +32,16 @@ final class Keys {
         private final byte[] spelling;
 
         private final Literal literal;
-        private final Literal afterComma;
+
         private final int field;
+        private final Member.@Nullable OfField onlyField;
         private final UnknownKeys.@Nullable Count count;
         private @Nullable Key follower;
 
-        private Key(byte[] spelling, int field, UnknownKeys.@Nullable Count count) {
+        private Key(byte[] spelling, int field, Member.@Nullable OfField onlyField, UnknownKeys.@Nullable Count count) {
             this.spelling = spelling;
             this.literal = new Literal(spelling);
-            this.afterComma = new Literal(ArrayUtils.addFirst(spelling, (byte) ','));
+            this.onlyField = onlyField;
             this.field = field;
             this.count = count;
         }
@@ -50,15 +50,19 @@ final class Keys {
             return field;
         }
 
-        /** The key that followed this one last time. */
-        @Nullable
-        Key follower() {
-            return follower;
+        /** Null unless its value goes into one field. */
+        Member.@Nullable OfField onlyField() {
+            return onlyField;
         }
 
-        /** Where its value begins, if a comma and this key stand here with no spaces; or else {@code end}. */
-        int valueAfterComma(byte[] bytes, int at, int end) {
-            return end - at > afterComma.length() && afterComma.isAt(bytes, at) ? at + afterComma.length() : end;
+        /** With its quotes and colon. */
+        int length() {
+            return literal.length();
+        }
+
+        /** Whether it stands here, with something after it. */
+        private boolean isAt(byte[] bytes, int at, int end) {
+            return end - at > literal.length() && literal.isAt(bytes, at);
         }
 
         @Override
@@ -70,8 +74,12 @@ final class Keys {
     private final Map<String, Integer> fieldsByName = new HashMap<>();
     private final String prefix;
     private final UnknownKeys unknownKeys;
-    private final Key start = new Key(new byte[0], UNKNOWN, null);
+    private final Key start = new Key(new byte[0], UNKNOWN, null, null);
     private final @Nullable Key[] table;
+    private final Member[] members;
+    /** The last key that began with bytes of each {@link #beginning}. */
+    private final @Nullable Key[] byBeginning;
+
     private int freeSlots;
 
     /** The keys of the types of record that a datum has had here, by their names. */
@@ -80,12 +88,14 @@ final class Keys {
     private String[] lastNames = {};
     private Key[] lastKeys = {};
 
-    Keys(List<String> names, String prefix, UnknownKeys unknownKeys) {
+    Keys(List<String> names, Member[] members, String prefix, UnknownKeys unknownKeys) {
+        this.members = members;
         names.forEach(name -> fieldsByName.put(name, fieldsByName.size()));
         this.prefix = prefix;
         this.unknownKeys = unknownKeys;
         this.freeSlots = 2 * fieldsByName.size() + SPARE_SPELLINGS;
         this.table = new Key[Integer.highestOneBit(freeSlots) * 4];
+        this.byBeginning = new Key[table.length];
     }
 
     /** The placeholder to pass as the previous key of an object's first key. */
@@ -124,6 +134,21 @@ final class Keys {
         return learn(name, name);
     }
 
+    /** The key whose quote is at this place, if it was seen lately and has no space before its colon. */
+    @Nullable
+    Key knownAt(byte[] bytes, int at, int end, Key previous) {
+        Key key = previous.follower;
+        if (key != null && key.isAt(bytes, at, end)) {
+            return key;
+        }
+        key = byBeginning[beginning(bytes, at + 1)];
+        if (key == null || !key.isAt(bytes, at, end)) {
+            return null;
+        }
+        previous.follower = key;
+        return key;
+    }
+
     /** Takes a key and its colon. */
     Key read(JsonScanner scanner, Key previous) throws Rejection {
         Key expected = previous.follower;
@@ -132,8 +157,23 @@ final class Keys {
         }
         scanner.scanKey();
         Key key = find(scanner);
+        byBeginning[beginning(key.spelling, 1)] = key;
         previous.follower = key;
         return key;
+    }
+
+    /** A hash of the bytes before the next quote, up to 16. Keys in no order would make any branch on their length guess wrong. */
+    private int beginning(byte[] bytes, int from) {
+        long head = Bytes.paddedWord(bytes, from);
+        long tail = Bytes.paddedWord(bytes, from + Long.BYTES);
+        long headMask = beforeQuote(head);
+        long tailMask = beforeQuote(tail) & (headMask >> 63); // nothing, if the head has the quote
+        return Bytes.hash((head & headMask) + Long.rotateLeft(tail & tailMask, 4)) & (byBeginning.length - 1);
+    }
+
+    /** Ones over the bytes before a word's first quote, and over all of a word that has none. */
+    private static long beforeQuote(long word) {
+        return Long.lowestOneBit(Bytes.find(word, (byte) '"', (byte) 0)) - 1;
     }
 
     private Key find(JsonScanner scanner) {
@@ -161,6 +201,7 @@ final class Keys {
         return new Key(
                 ("\"" + spelled + "\":").getBytes(UTF_8),
                 field,
+                field != UNKNOWN && members[field] instanceof Member.OfField only ? only : null,
                 field == UNKNOWN ? unknownKeys.count(prefix + name) : null);
     }
 }

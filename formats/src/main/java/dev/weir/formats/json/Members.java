@@ -21,38 +21,47 @@ record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
         }
         int filled = 0;
         Keys.Key key = keys.start();
+        byte[] bytes = scanner.bytes();
+        int end = scanner.end();
+        members:
         do {
-            key = keys.read(scanner, key);
-            if (key.field() == Keys.UNKNOWN) {
-                keys.countUnknown(key);
-                scanner.scanValue();
-            } else {
-                filled += members[key.field()].read(scanner, key, struct);
-            }
-            if (rest != null) {
-                rest.afterMember(scanner);
-                continue;
-            }
-            // Most members are spelled plainly, in the same order as last time. A run of those needs nothing of the
-            // scanner.
-            byte[] bytes = scanner.bytes();
+            // Most members are spelled plainly. A run of those needs nothing of the scanner.
             int at = scanner.position();
-            int end = scanner.end();
-            for (Keys.Key next = key.follower(); next != null && next.field() != Keys.UNKNOWN; next = key.follower()) {
-                int value = next.valueAfterComma(bytes, at, end);
-                int after = value < end && members[next.field()] instanceof Member.OfField field
-                        ? field.readPlain(bytes, value, end, struct)
-                        : ValueReader.NOT_PLAIN;
+            for (Keys.Key next; rest == null && (next = keys.knownAt(bytes, at, end, key)) != null; ) {
+                Member.OfField field = next.onlyField();
+                int after = field == null
+                        ? ValueReader.NOT_PLAIN
+                        : field.readPlain(bytes, ValueReader.afterSpace(bytes, at + next.length(), end), end, struct);
                 if (after == ValueReader.NOT_PLAIN) {
                     break;
                 }
-                at = after;
                 key = next;
                 filled++;
+                if (after >= end - 1 || bytes[after] != ',') {
+                    scanner.moveTo(after);
+                    continue members;
+                }
+                at = ValueReader.afterSpace(bytes, after + 1, end);
             }
             scanner.moveTo(at);
+            key = keys.read(scanner, key);
+            filled += readValue(scanner, key, struct);
         } while (scanner.hasMore('}'));
         return rest == null ? filled : filled + rest.finish(struct);
+    }
+
+    private int readValue(JsonScanner scanner, Keys.Key key, StructVector struct) throws Rejection {
+        int filled = 0;
+        if (key.field() == Keys.UNKNOWN) {
+            keys.countUnknown(key);
+            scanner.scanValue();
+        } else {
+            filled = members[key.field()].read(scanner, key, struct);
+        }
+        if (rest != null) {
+            rest.afterMember(scanner);
+        }
+        return filled;
     }
 
     /** Reads a record or a map, and returns how many fields it filled. */
@@ -65,10 +74,11 @@ record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
         int end = datum.after(node);
         for (int next = node + 1, place = 0; next < end; next = datum.after(next), place++) {
             Keys.Key key = named == null ? keys.of(datum.keyText(next++)) : named[place];
-            if (key.field() == Keys.UNKNOWN) {
-                keys.countUnknown(key);
-            } else if (members[key.field()] instanceof Member.OfField field && field.readPlain(datum, next, struct)) {
+            Member.OfField field = key.onlyField();
+            if (field != null && field.readPlain(datum, next, struct)) {
                 filled++;
+            } else if (key.field() == Keys.UNKNOWN) {
+                keys.countUnknown(key);
             } else {
                 filled += members[key.field()].read(datum, next, key, struct);
             }

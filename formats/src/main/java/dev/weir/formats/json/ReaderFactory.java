@@ -76,7 +76,7 @@ record ReaderFactory(Scalars scalars, UnknownKeys unknownKeys, StoredNulls nulls
         Member[] members = byKey.entrySet().stream()
                 .map(key -> member(key.getValue(), prefix + key.getKey() + "."))
                 .toArray(Member[]::new);
-        return new Members(new Keys(List.copyOf(byKey.keySet()), prefix, unknownKeys), members, rest);
+        return new Members(new Keys(List.copyOf(byKey.keySet()), members, prefix, unknownKeys), members, rest);
     }
 
     private Member member(List<FieldPath> paths, String prefix) {

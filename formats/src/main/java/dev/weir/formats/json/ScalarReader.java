@@ -39,16 +39,15 @@ final class ScalarReader extends ValueReader {
 
     @Override
     int readPlain(byte[] bytes, int at, int end, Vector vector) throws Rejection {
+        if (bytes[at] != '"') {
+            return isBoolean ? readTruth(bytes, at, end, (LongVector) vector) : readNumber(bytes, at, end, vector);
+        }
         int close = plainStringEnd(bytes, at, end);
-        if (close != NOT_PLAIN) {
-            quoted.parse(bytes, at + 1, close, vector);
-            return close + 1;
+        if (close == NOT_PLAIN) {
+            return NOT_PLAIN;
         }
-        int stop = isBoolean ? readTruth(bytes, at, end, (LongVector) vector) : plainNumberEnd(bytes, at, end);
-        if (stop != NOT_PLAIN && !isBoolean) {
-            bare.parse(bytes, at, stop, vector);
-        }
-        return stop;
+        quoted.parse(bytes, at + 1, close, vector);
+        return close + 1;
     }
 
     private static int readTruth(byte[] bytes, int at, int end, LongVector vector) {
@@ -61,19 +60,18 @@ final class ScalarReader extends ValueReader {
         return at + word.length();
     }
 
-    private static int plainNumberEnd(byte[] bytes, int at, int end) {
-        int stop = Digits.end(bytes, at, end);
-        if (stop == at || stop == end || (bytes[at] == '0' && stop - at > 1)) {
+    private int readNumber(byte[] bytes, int at, int end, Vector vector) throws Rejection {
+        int first = bytes[at] == '-' ? at + 1 : at;
+        int point = Digits.end(bytes, first, end);
+        if (point == first || point == end || (point - first > 1 && bytes[first] == '0')) {
             return NOT_PLAIN;
         }
-        if (bytes[stop] == '.') {
-            int point = stop;
-            stop = Digits.end(bytes, point + 1, end);
-            if (stop == point + 1 || stop == end) {
-                return NOT_PLAIN;
-            }
+        int stop = bytes[point] == '.' ? Digits.end(bytes, point + 1, end) : point;
+        if (stop == point + 1 || stop == end || (bytes[stop] | 0x20) == 'e') {
+            return NOT_PLAIN;
         }
-        return (bytes[stop] | 0x20) == 'e' ? NOT_PLAIN : stop;
+        typed.appendNumber(bytes, at, point, stop, vector);
+        return stop;
     }
 
     @Override

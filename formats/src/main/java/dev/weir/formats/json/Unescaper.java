@@ -27,7 +27,7 @@ final class Unescaper {
     static int plainEnd(byte[] bytes, int from, int end) {
         for (int at = from; at < end; at += Long.BYTES) {
             long word = Bytes.paddedWord(bytes, at);
-            long marks = (word | delimiters(word)) & HIGH_BITS;
+            long marks = delimiters(word) & HIGH_BITS;
             if (marks != 0) {
                 return Math.min(end, at + (Long.numberOfTrailingZeros(marks) >>> 3));
             }
@@ -82,12 +82,10 @@ final class Unescaper {
         return -1;
     }
 
-    /**
-     * Sets the high bit of each quote, backslash and control character, by a borrow into it. A borrow may also mark later
-     * bytes, but never an earlier one. Bytes beyond ASCII may be marked or not.
-     */
+    /** Sets the high bit of each quote, backslash and control character, by a borrow into it, and of each byte beyond ASCII. A borrow may also mark later bytes, but never an earlier one. */
     private static long delimiters(long word) {
-        return (word - ONES * ' ') | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES);
+        // With this bit flipped, a quote comes directly after the control characters.
+        return ((word ^ ONES * 2) - ONES * '!') | ((word ^ ONES * '\\') - ONES);
     }
 
     /** Appends what an escape, or a surrogate pair of them, stands for, and returns its length; 0 if it stands for nothing. */

@@ -34,13 +34,18 @@ abstract class ValueReader {
     }
 
     /**
-     * The quick way, for a value that is spelled as most are: a string of ASCII with no escape, or digits with no sign or exponent.
+     * The quick way, for a value that is spelled as most are: a string of ASCII with no escape, or a number with no exponent.
      *
      * @param at before {@code end}
      * @return the position after the value; or {@link #NOT_PLAIN}, and nothing is appended
      */
     int readPlain(byte[] bytes, int at, int end, Vector vector) throws Rejection {
         return NOT_PLAIN;
+    }
+
+    /** Passes the one space that many producers put after a comma or a colon. The place stays before {@code end}. */
+    static int afterSpace(byte[] bytes, int at, int end) {
+        return bytes[at] == ' ' && at + 1 < end ? at + 1 : at;
     }
 
     /** The position of the closing quote, if a plain string begins here. */

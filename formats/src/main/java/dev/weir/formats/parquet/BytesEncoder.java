@@ -5,6 +5,7 @@ import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
 import dev.weir.formats.vector.BytesVector;
 import dev.weir.formats.vector.Dictionary;
+import dev.weir.formats.vector.Extremes;
 import dev.weir.formats.vector.Vector;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
@@ -81,33 +82,15 @@ final class BytesEncoder implements ValueEncoder {
         }
     }
 
-    /** Compares by the first eight bytes, and by the rest only where those are equal. */
     private void observeExtremes(BytesVector values, int @Nullable [] rows, int count, Statistics<?> statistics) {
-        int least = rows == null ? 0 : rows[0];
-        int greatest = least;
-        long leastRank = rank(values, least);
-        long greatestRank = leastRank;
-        for (int i = 1; i < count; i++) {
-            int row = rows == null ? i : rows[i];
-            long rank = rank(values, row);
-            if (rank < leastRank || (rank == leastRank && values.compare(row, least) < 0)) {
-                least = row;
-                leastRank = rank;
-            } else if (rank > greatestRank || (rank == greatestRank && values.compare(row, greatest) > 0)) {
-                greatest = row;
-                greatestRank = rank;
-            }
-        }
+        Extremes extremes = Extremes.of(values, rows, count, order == Order.SIGNED);
+        int least = extremes.least();
+        int greatest = extremes.greatest();
         // The decimals that are SIGNED are too short to be cut.
         statistics.updateStats(
                 Binary.fromConstantByteArray(Bounds.lower(values.bytes(), values.start(least), values.end(least))));
         statistics.updateStats(Binary.fromConstantByteArray(
                 Bounds.upper(values.bytes(), values.start(greatest), values.end(greatest))));
-    }
-
-    private long rank(BytesVector values, int row) {
-        long prefix = Bytes.prefix(values.bytes(), values.start(row), values.end(row));
-        return order == Order.SIGNED ? prefix : prefix ^ Long.MIN_VALUE;
     }
 
     /** Marked as reused, so that the statistics copy what they keep. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.formats.bytes.ByteSink;
 import dev.weir.formats.bytes.Bytes;
+import dev.weir.formats.bytes.SnappyBudget;
 import dev.weir.formats.vector.Dictionary;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
@@ -40,6 +41,7 @@ final class ColumnChunk {
     private final ColumnDescriptor column;
     private final ValueEncoder encoder;
     private final Scratch scratch;
+    private final SnappyBudget.Pages budget;
     private final @Nullable FloatingRange range;
     private final @Nullable BloomFilterBuilder bloomFilter;
     private final List<Encoded> pages = new ArrayList<>();
@@ -53,7 +55,13 @@ final class ColumnChunk {
     private long slots;
 
     /** @param range is shown every value */
-    ColumnChunk(ColumnDescriptor column, Scratch scratch, @Nullable FloatingRange range, boolean hasBloomFilter) {
+    ColumnChunk(
+            ColumnDescriptor column,
+            Scratch scratch,
+            SnappyBudget.Pages budget,
+            @Nullable FloatingRange range,
+            boolean hasBloomFilter) {
+        this.budget = budget;
         this.bloomFilter = hasBloomFilter ? new BloomFilterBuilder(column) : null;
         this.column = column;
         this.encoder = ValueEncoder.of(column.getPrimitiveType());
@@ -120,7 +128,7 @@ final class ColumnChunk {
     /** Compresses the page that was just built, and holds it. */
     private void keep(ByteSink page, int pageSlots, int rows, Encoding encoding, Statistics<?> statistics)
             throws IOException {
-        byte[] compressed = scratch.compressPage();
+        byte[] compressed = scratch.compressPage(budget);
         pages.add(new Encoded(compressed, page.size(), pageSlots, rows, encoding, statistics));
         pageBytes += compressed.length;
         if (statistics.hasNonNullValue()) {
@@ -146,8 +154,8 @@ final class ColumnChunk {
         if (dictionary != null && usedEntries > 0) {
             ByteSink out = scratch.newPage();
             encoder.writePlain(dictionary.entries(), usedEntries, out);
-            file.writeDictionaryPage(
-                    new DictionaryPage(BytesInput.from(scratch.compressPage()), out.size(), usedEntries, DICTIONARY));
+            file.writeDictionaryPage(new DictionaryPage(
+                    BytesInput.from(scratch.compressPage(budget)), out.size(), usedEntries, DICTIONARY));
         }
         for (Encoded page : pages) {
             file.writeDataPage(

@@ -1,6 +1,7 @@
 package dev.weir.formats.parquet;
 
 import dev.weir.formats.FileMetrics;
+import dev.weir.formats.bytes.SnappyBudget;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -20,6 +21,7 @@ final class ParquetFile {
     private final Set<List<String>> bloomFilters;
     private final ParquetFileWriter file;
     private final MetricsCollector collector;
+    private final SnappyBudget budget = new SnappyBudget();
     private List<ColumnChunk> chunks = List.of();
 
     private long writtenBytes;
@@ -47,7 +49,11 @@ final class ParquetFile {
         if (chunks.isEmpty()) {
             chunks = schema.getColumns().stream()
                     .map(column -> new ColumnChunk(
-                            column, scratch, collector.range(column), bloomFilters.contains(List.of(column.getPath()))))
+                            column,
+                            scratch,
+                            budget.newColumn(),
+                            collector.range(column),
+                            bloomFilters.contains(List.of(column.getPath()))))
                     .toList();
         }
         return chunks;

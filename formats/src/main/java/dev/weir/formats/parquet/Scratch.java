@@ -2,10 +2,13 @@ package dev.weir.formats.parquet;
 
 import com.github.luben.zstd.Zstd;
 import dev.weir.formats.bytes.ByteSink;
+import dev.weir.formats.bytes.SnappyBudget;
 import dev.weir.model.schema.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -15,6 +18,11 @@ import org.xerial.snappy.Snappy;
 final class Scratch {
     /** Buffers for a larger page are not kept, since each table would hold on to those of its largest record. */
     static final int KEPT_BYTES = 2 << 20;
+
+    /** The most that Snappy's own compressor puts in one literal, and the tag of one whose length takes two bytes. */
+    private static final int LITERAL_BYTES = 1 << 16;
+
+    private static final byte LITERAL_TAG = (byte) (61 << 2);
 
     private final Compression compression;
     private ByteSink page = new ByteSink();
@@ -74,13 +82,35 @@ final class Scratch {
     }
 
     /** The page's bytes, compressed into an array of their own. */
-    byte[] compressPage() throws IOException {
-        byte[] bytes = compress();
+    byte[] compressPage(SnappyBudget.Pages column) throws IOException {
+        byte[] bytes;
+        if (compression == Compression.SNAPPY && column.leavesAsItIs(page.size())) {
+            bytes = asSnappyLiterals();
+        } else {
+            bytes = compress();
+            column.compressed(page.size(), bytes.length);
+        }
         if (page.size() > KEPT_BYTES) {
             page = new ByteSink();
             compressed = new byte[0];
         }
         return bytes;
+    }
+
+    /** Parquet has one codec for a whole column chunk. This is Snappy's form for bytes in which it has found no repeats. */
+    private byte[] asSnappyLiterals() {
+        int size = page.size();
+        ByteSink header = new ByteSink();
+        header.writeVarLong(size);
+        int literals = (size + LITERAL_BYTES - 1) / LITERAL_BYTES;
+        ByteBuffer out = ByteBuffer.allocate(header.size() + literals * (1 + Short.BYTES) + size)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(header.bytes(), 0, header.size());
+        for (int at = 0; at < size; at += LITERAL_BYTES) {
+            int length = Math.min(LITERAL_BYTES, size - at);
+            out.put(LITERAL_TAG).putShort((short) (length - 1)).put(page.bytes(), at, length);
+        }
+        return out.array();
     }
 
     private byte[] compress() throws IOException {

@@ -22,22 +22,28 @@ final class DecimalParser implements ScalarParser {
 
     @Override
     public void parse(byte[] text, int from, int to, Vector vector) throws Rejection {
-        long plain = type.fitsLong() ? plainUnscaled(text, from, to) : Numbers.NOT_PLAIN;
-        if (plain != Numbers.NOT_PLAIN) {
-            ((LongVector) vector).append(plain);
-        } else if (!appendIfFits(Numbers.exact(type, text, from, to), vector)) {
+        int point = Digits.end(text, text[from] == '-' ? from + 1 : from, to);
+        long unscaled = Numbers.unscaled(text, from, point, to);
+        if (unscaled != Numbers.NOT_PLAIN && appendIfExact(unscaled, Math.max(0, to - point - 1), vector)) {
+            return;
+        }
+        if (!appendIfFits(Numbers.exact(type, text, from, to), vector)) {
             throw Numbers.outOfRange(type, text, from, to);
         }
     }
 
-    /** The quick way, for a number that already has the column's scale. */
+    /** The quick way, for a number that needs no rounding. */
     boolean appendIfExact(long unscaled, int scale, Vector vector) {
-        long limit = type.fitsLong() && scale == type.scale() ? Numbers.powerOfTen(type.precision()) : 0;
-        boolean isExact = unscaled > -limit && unscaled < limit;
-        if (isExact) {
-            ((LongVector) vector).append(unscaled);
+        if (!type.fitsLong() || scale < 0 || scale > type.scale()) {
+            return false;
         }
-        return isExact;
+        int zeros = type.scale() - scale;
+        long limit = Numbers.powerOfTen(type.precision() - zeros);
+        boolean fits = unscaled > -limit && unscaled < limit;
+        if (fits) {
+            ((LongVector) vector).append(unscaled * Numbers.powerOfTen(zeros));
+        }
+        return fits;
     }
 
     boolean appendIfFits(BigDecimal value, Vector vector) {
@@ -55,24 +61,5 @@ final class DecimalParser implements ScalarParser {
             ((BytesVector) vector).append(wide);
         }
         return true;
-    }
-
-    /** The unscaled value of digits with an optional point, if they plainly fit with no rounding. */
-    private long plainUnscaled(byte[] text, int from, int to) {
-        boolean negative = text[from] == '-';
-        int start = negative ? from + 1 : from;
-        int point = Digits.end(text, start, to);
-        int fractionDigits = Math.max(0, to - point - 1);
-        long whole = Digits.value(text, start, point);
-        long fraction = point == to ? 0 : text[point] == '.' ? Digits.value(text, point + 1, to) : -1;
-        if (whole < 0
-                || fraction < 0
-                || fractionDigits > type.scale()
-                || whole >= Numbers.powerOfTen(type.precision() - type.scale())) {
-            return Numbers.NOT_PLAIN;
-        }
-        long unscaled =
-                whole * Numbers.powerOfTen(type.scale()) + fraction * Numbers.powerOfTen(type.scale() - fractionDigits);
-        return negative ? -unscaled : unscaled;
     }
 }

@@ -17,6 +17,8 @@ final class FloatingParser implements ScalarParser {
             "-inf", Double.NEGATIVE_INFINITY,
             "-infinity", Double.NEGATIVE_INFINITY);
 
+    private static final long LARGEST_EXACT = 1L << 53;
+
     private final Type.Simple type;
 
     FloatingParser(Type.Simple type) {
@@ -33,6 +35,15 @@ final class FloatingParser implements ScalarParser {
                         type == Type.Simple.FLOAT
                                 ? Float.floatToRawIntBits((float) value)
                                 : Double.doubleToRawLongBits(value));
+    }
+
+    /** The quick way: a double holds both operands exactly, so their quotient is rounded once, to the nearest. */
+    boolean appendIfExact(long unscaled, int scale, Vector vector) {
+        boolean isExact = type == Type.Simple.DOUBLE && Math.abs(unscaled) <= LARGEST_EXACT;
+        if (isExact) {
+            ((LongVector) vector).append(Double.doubleToRawLongBits((double) unscaled / Numbers.powerOfTen(scale)));
+        }
+        return isExact;
     }
 
     private double parseNumber(byte[] text, int from, int to) throws Rejection {

@@ -32,6 +32,21 @@ final class Numbers {
     }
 
     /**
+     * The digits of a number without its point, or {@link #NOT_PLAIN}. Minus zero is not plain, as a double keeps its sign.
+     *
+     * @param point where the digits first end
+     */
+    static long unscaled(byte[] text, int from, int point, int to) {
+        boolean negative = text[from] == '-';
+        long magnitude = Digits.value(text, negative ? from + 1 : from, point);
+        if (point < to) {
+            long fraction = to - from > Digits.MOST || text[point] != '.' ? -1 : Digits.value(text, point + 1, to);
+            magnitude = (magnitude | fraction) < 0 ? -1 : magnitude * powerOfTen(to - point - 1) + fraction;
+        }
+        return magnitude < 0 || (negative && magnitude == 0) ? NOT_PLAIN : negative ? -magnitude : magnitude;
+    }
+
+    /**
      * Reads any decimal number, and keeps its exponent small enough to compute with: {@code 1e999999999} is refused,
      * and {@code 1e-999999999} becomes a number that is also not whole and also rounds to zero.
      */

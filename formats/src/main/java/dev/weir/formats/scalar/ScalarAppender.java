@@ -87,6 +87,26 @@ public final class ScalarAppender {
         }
     }
 
+    /** Appends a number that is spelled with no exponent.
+     *
+     * @param point where its point is, or else {@code to}
+     */
+    public void appendNumber(byte[] text, int from, int point, int to, Vector vector) throws Rejection {
+        long unscaled = Numbers.unscaled(text, from, point, to);
+        if (unscaled == Numbers.NOT_PLAIN || !appendIfExact(unscaled, Math.max(0, to - point - 1), vector)) {
+            bare.parse(text, from, to, vector);
+        }
+    }
+
+    private boolean appendIfExact(long unscaled, int scale, Vector vector) {
+        if (bare instanceof IntegerParser integers) {
+            return scale == 0 && integers.appendIfFits(unscaled, vector);
+        }
+        return bare instanceof DecimalParser decimals
+                ? decimals.appendIfExact(unscaled, scale, vector)
+                : bare instanceof FloatingParser floats && floats.appendIfExact(unscaled, scale, vector);
+    }
+
     /** @param utf8 valid */
     public void appendText(byte[] utf8, int from, int to, Vector vector) throws Rejection {
         quoted.parse(utf8, from, to, vector);

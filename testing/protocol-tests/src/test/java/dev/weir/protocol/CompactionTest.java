@@ -61,7 +61,7 @@ class CompactionTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 3})
     void aCompactorThatSleepsAtAnyCallWhileAnotherRunsDoesNoHarm(int graces) throws IOException {
-        for (int call = 1; ; call++) {
+        for (int call = Sweep.first(graces); ; call = Sweep.after(call)) {
             World world = sealedHour();
             Faults faults = Faults.pauseAt(call, () -> {
                 world.compact(Faults.none());
@@ -147,7 +147,7 @@ class CompactionTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
     void aCommitThatStandsAtAnyCallWhileACompactorRunsLosesNothing(int runsBefore) throws IOException {
-        for (int call = 1; ; call++) {
+        for (int call = Sweep.first(runsBefore); ; call = Sweep.after(call)) {
             World world = sealedHour();
             for (int run = 0; run < runsBefore; run++) {
                 world.pass(GRACE);
@@ -260,7 +260,7 @@ class CompactionTest {
     @EnumSource(Stranger.class)
     void whatAnotherWriterDoesBeforeAnyCallStands(Stranger stranger) throws IOException {
         Path theirs = theirFile();
-        for (int call = 1; ; call++) {
+        for (int call = Sweep.first(stranger.ordinal()); ; call = Sweep.after(call)) {
             World world = sealedHour();
             List<Long> expected = new ArrayList<>();
             Faults faults = Faults.pauseAt(call, () -> expected.addAll(stranger.act(world, hour(10), theirs)));

@@ -60,7 +60,7 @@ class IcebergRestartTest {
     @ParameterizedTest
     @EnumSource
     void aReplayStoresEachRejectOnce(Fault fault) throws IOException {
-        for (int call = 1; ; call++) {
+        for (int call = Sweep.first(fault.ordinal()); ; call = Sweep.after(call)) {
             busyWorld("oldest: 2026-01-31 10:20");
             world.startJob().advance();
             world.edit("oldest: 2026-01-31 10:20", "");

@@ -52,7 +52,7 @@ class KeyFaultsTest {
     @ValueSource(ints = {2, 3})
     void aCrashOrALostAnswerAtAnyCallOfACommitChangesNothing(int formatVersion) throws IOException {
         lake = new KeyedLake(directory, formatVersion, VERSIONED);
-        sweep(formatVersion == 2 ? Faults::crashAt : Faults::loseAnswerAt);
+        sweep(formatVersion, formatVersion == 2 ? Faults::crashAt : Faults::loseAnswerAt);
     }
 
     /** The commit has found its rows in files that are then rewritten, so it must find them again. */
@@ -60,8 +60,10 @@ class KeyFaultsTest {
     @ValueSource(ints = {2, 3})
     void aRewriteBeforeAnyCallOfACommitLeavesNoOldRow(int formatVersion) throws IOException {
         lake = new KeyedLake(directory, formatVersion, VERSIONED, EAGER);
-        sweep(call ->
-                Faults.pauseAt(call, formatVersion == 2 ? () -> lake.other().rewrite(file -> true) : lake::compact));
+        sweep(
+                formatVersion + 2,
+                call -> Faults.pauseAt(
+                        call, formatVersion == 2 ? () -> lake.other().rewrite(file -> true) : lake::compact));
     }
 
     @Test
@@ -330,8 +332,8 @@ class KeyFaultsTest {
     }
 
     /** Each commit replaces, deletes and ignores something, in files that keep other rows. */
-    private void sweep(IntFunction<Faults> faultsAt) throws IOException {
-        for (int call = 1; ; call++) {
+    private void sweep(int number, IntFunction<Faults> faultsAt) throws IOException {
+        for (int call = Sweep.first(number); ; call = Sweep.after(call)) {
             updateAll();
             lake.job.stop();
             AtomicBoolean isArmed = new AtomicBoolean();

@@ -14,6 +14,9 @@ final class Sweep {
     /** A prime, so that it does not fall in step with a loop. */
     private static final int STRIDE = IS_LONG || SparkWatch.IS_ON ? 1 : 29;
 
+    /** For the sweeps of other work that take longest. */
+    private static final int SHORT_STRIDE = IS_LONG ? 1 : 5;
+
     interface Story {
         /** Returns the faults that it has run with. */
         Faults tell(int call) throws IOException;
@@ -24,6 +27,15 @@ final class Sweep {
     /** Under Spark only the calls that may change something count: a crash before a read leaves what a crash before the next change does. */
     static Faults crashAt(int call) {
         return (SparkWatch.IS_ON ? Faults.crashAtChange(call) : Faults.crashAt(call)).withMetadata();
+    }
+
+    /** The first call for one of several sweeps of the same work, so that between them they miss few. */
+    static int first(int sweep) {
+        return 1 + sweep % SHORT_STRIDE;
+    }
+
+    static int after(int call) {
+        return call + SHORT_STRIDE;
     }
 
     static void over(Story story) throws IOException {

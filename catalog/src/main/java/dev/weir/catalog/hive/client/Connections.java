@@ -41,6 +41,9 @@ public final class Connections implements AutoCloseable {
     /** A call may rightly take up to the socket's time-out, but after this long the user is told what is awaited. */
     private static final Duration WARN_AFTER = Duration.ofSeconds(15);
 
+    /** Made once, as that parses Hadoop's long files of defaults. */
+    private static final Configuration DEFAULTS = MetastoreConf.newMetastoreConf();
+
     private final String uris;
     private final Configuration configuration;
     private final Queue<IMetaStoreClient> idle = new ConcurrentLinkedQueue<>();
@@ -49,7 +52,7 @@ public final class Connections implements AutoCloseable {
     public Connections(String uris, Access access) {
         this.access = access;
         this.uris = uris;
-        configuration = MetastoreConf.newMetastoreConf();
+        configuration = new Configuration(DEFAULTS);
         // By their Hive names, which yield to the same option under either name in the pipeline file.
         configuration.set(ConfVars.THRIFT_CONNECTION_RETRIES.getHiveName(), "1");
         configuration.set(ConfVars.CLIENT_CONNECT_RETRY_DELAY.getHiveName(), "0s");

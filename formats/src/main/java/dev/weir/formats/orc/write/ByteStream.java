@@ -2,6 +2,7 @@ package dev.weir.formats.orc.write;
 
 import com.google.protobuf.Message;
 import dev.weir.formats.bytes.ByteSink;
+import dev.weir.formats.bytes.SnappyBudget;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import org.apache.orc.OrcProto;
 final class ByteStream implements OrcStream {
     private final OrcProto.Stream.Kind kind;
     private final Workspace workspace;
+    private final SnappyBudget.Pages budget;
     private final List<byte[]> chunks = new ArrayList<>();
     private final List<List<Long>> positions = new ArrayList<>();
     private long chunkBytes;
@@ -23,6 +25,7 @@ final class ByteStream implements OrcStream {
     ByteStream(OrcProto.Stream.Kind kind, Workspace workspace) {
         this.kind = kind;
         this.workspace = workspace;
+        this.budget = workspace.budget().newColumn();
     }
 
     /** A part of an index or a footer, finished. */
@@ -108,7 +111,7 @@ final class ByteStream implements OrcStream {
     }
 
     private void endChunk() throws IOException {
-        byte[] chunk = workspace.chunk(pending, pendingBytes);
+        byte[] chunk = workspace.chunk(pending, pendingBytes, budget);
         chunks.add(chunk);
         chunkBytes += chunk.length;
         pendingBytes = 0;

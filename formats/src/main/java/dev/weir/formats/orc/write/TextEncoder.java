@@ -72,9 +72,7 @@ final class TextEncoder implements OrcEncoder {
         if (done < rows.length) {
             int[] rest = Arrays.copyOfRange(rows, done, rows.length);
             direct.write(values, rest);
-            for (int row : rest) {
-                TextStatistics.add(values, row, 1, statistics);
-            }
+            TextStatistics.addAll(values, rest, statistics);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.formats.orc.write;
 
 import dev.weir.formats.bytes.ByteSink;
+import dev.weir.formats.bytes.SnappyBudget;
 import dev.weir.formats.orc.OrcCodecs;
 import dev.weir.model.schema.Compression;
 import java.io.IOException;
@@ -19,6 +20,7 @@ final class Workspace {
     private static final int HEADER_BYTES = 3;
 
     private final OrcProto.CompressionKind codec;
+    private final SnappyBudget budget = new SnappyBudget();
     private final ByteSink encoded = new ByteSink();
     private final byte[] compressed = new byte[Snappy.maxCompressedLength(CHUNK_BYTES)];
 
@@ -34,6 +36,10 @@ final class Workspace {
         return codec != OrcProto.CompressionKind.NONE;
     }
 
+    SnappyBudget budget() {
+        return budget;
+    }
+
     /** The buffer for encoded values, emptied. */
     ByteSink newBuffer() {
         encoded.truncate(0);
@@ -41,13 +47,11 @@ final class Workspace {
     }
 
     /** A chunk as it is stored: behind its length, and compressed if that makes it shorter. */
-    byte[] chunk(byte[] raw, int length) throws IOException {
+    byte[] chunk(byte[] raw, int length, SnappyBudget.Pages stream) throws IOException {
         if (!compresses()) {
             return Arrays.copyOf(raw, length);
         }
-        int shrunk = codec == OrcProto.CompressionKind.SNAPPY
-                ? Snappy.compress(raw, 0, length, compressed, 0)
-                : deflate(raw, length);
+        int shrunk = codec == OrcProto.CompressionKind.SNAPPY ? snappy(raw, length, stream) : deflate(raw, length);
         boolean isRaw = shrunk >= length;
         int stored = Math.min(shrunk, length);
         int header = stored << 1 | (isRaw ? 1 : 0);
@@ -57,6 +61,16 @@ final class Workspace {
                 .put((byte) (header >>> Short.SIZE))
                 .put(isRaw ? raw : compressed, 0, stored)
                 .array();
+    }
+
+    /** Returns the length itself for a chunk that is left as it is. */
+    private int snappy(byte[] raw, int length, SnappyBudget.Pages stream) throws IOException {
+        if (stream.leavesAsItIs(length)) {
+            return length;
+        }
+        int size = Snappy.compress(raw, 0, length, compressed, 0);
+        stream.compressed(length, size);
+        return size;
     }
 
     private int deflate(byte[] raw, int length) {
