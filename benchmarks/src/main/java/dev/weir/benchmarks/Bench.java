@@ -33,13 +33,11 @@ final class Bench implements AutoCloseable {
 
     Bench() throws IOException {
         broker = Server.broker(directory.resolve("kafka"), List.of("-Xmx1g", "-XX:+UseSerialGC"));
-        metastore = Server.metastore(
-                directory.resolve("metastore"),
-                Minio.s3a(storePort).entrySet().stream().map(Object::toString).toArray(String[]::new));
+        metastore = Server.metastore(directory.resolve("metastore"), storeSettings());
         kafka = new Kafka(broker.address(), Map.of());
     }
 
-    /** What every contender's Java is given. The last five are those of Weir's launcher, and help the peers too. */
+    /** What every contender's Java is given. The last six are those of Weir's launcher, and help the peers too. */
     static List<String> javaOptions(String heap) {
         return List.of(
                 "-Xmx" + heap,
@@ -49,6 +47,7 @@ final class Bench implements AutoCloseable {
                 "-XX:Tier4MinInvocationThreshold=12000",
                 "-XX:Tier4CompileThreshold=300000",
                 "-XX:Tier4BackEdgeThreshold=400000",
+                "-Dpekko.scheduler.tick-duration=50ms",
                 "-XX:MetaspaceSize=256m");
     }
 
@@ -67,9 +66,31 @@ final class Bench implements AutoCloseable {
     /** The URI of an Iceberg REST catalog, which is started when it is first asked for. */
     String icebergCatalog() throws IOException {
         if (icebergCatalog == null) {
-            icebergCatalog = Server.icebergCatalog(directory.resolve("catalog"));
+            icebergCatalog = Server.icebergCatalog(directory.resolve("catalog"), storeSettings());
         }
         return "http://" + icebergCatalog.address();
+    }
+
+    /** With these, Spark knows that catalog as {@code iceberg}. */
+    Map<String, String> icebergSettings() throws IOException {
+        return Map.of(
+                "spark.sql.catalog.iceberg",
+                "org.apache.iceberg.spark.SparkCatalog",
+                "spark.sql.catalog.iceberg.type",
+                "rest",
+                "spark.sql.catalog.iceberg.uri",
+                icebergCatalog(),
+                // Spark would otherwise go on seeing a table as it was when Spark created it.
+                "spark.sql.catalog.iceberg.cache-enabled",
+                "false");
+    }
+
+    /** The {@link #reader}, which from now on knows that catalog. */
+    Spark icebergReader() throws IOException {
+        Spark spark = reader();
+        icebergSettings().forEach((key, value) -> spark.sql("SET `" + key + "` = " + value));
+        spark.sql("CREATE NAMESPACE IF NOT EXISTS iceberg.default");
+        return spark;
     }
 
     /** Writes a pipeline file for the broker and the metastore. */
@@ -129,6 +150,10 @@ final class Bench implements AutoCloseable {
         System.out.println("The median seconds of its scan:");
         seconds.forEach((contender, scans) ->
                 System.out.printf(Locale.ROOT, "  %s: %.2f%n", contender, Median.of(scans, scan -> scan)));
+    }
+
+    private String[] storeSettings() {
+        return Minio.s3a(storePort).entrySet().stream().map(Object::toString).toArray(String[]::new);
     }
 
     private String fingerprint(String table) throws IOException {

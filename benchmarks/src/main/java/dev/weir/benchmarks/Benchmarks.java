@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
             IngestBenchmark.class,
+            ScaleBenchmark.class,
             CompactBenchmark.class,
             LatencyBenchmark.class,
             CommitBenchmark.class,

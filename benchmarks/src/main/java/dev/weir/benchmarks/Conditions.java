@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heap Weir's
  * @param interval between commits
+ * @param parallelism of each contender
  * @param archives null to start each contender without a class archive
  */
 record Conditions(
@@ -26,8 +27,8 @@ record Conditions(
         String heap,
         String peerHeap,
         String interval,
+        int parallelism,
         @Nullable ClassArchives archives) {
-    static final int PARALLELISM = 2;
 
     /** Writes Weir's pipeline file, with the line that names its catalog, and more keys for its table. */
     Path pipeline(String table, String catalog, List<String> columns, List<String> tableKeys) throws IOException {
@@ -46,7 +47,7 @@ record Conditions(
                     %s
                 """
                         .formatted(
-                                PARALLELISM,
+                                parallelism,
                                 table,
                                 topic,
                                 workload.input(),
@@ -115,7 +116,7 @@ record Conditions(
 
     List<String> flinkSettings() {
         return List.of(
-                "parallelism.default=" + PARALLELISM,
+                "parallelism.default=" + parallelism,
                 "execution.checkpointing.interval=" + interval,
                 "pipeline.object-reuse=true",
                 "table.exec.sink.keyed-shuffle=NONE");

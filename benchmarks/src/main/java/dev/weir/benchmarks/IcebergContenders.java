@@ -1,7 +1,6 @@
 package dev.weir.benchmarks;
 
 import dev.weir.testbed.FlinkSql;
-import dev.weir.testbed.Spark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,15 +11,8 @@ import java.util.Map;
 record IcebergContenders(Conditions conditions, String catalog) implements Contenders {
     /** Starts the catalog, and makes it known to the bench's Spark. */
     static IcebergContenders start(Conditions conditions) throws IOException {
-        String catalog = conditions.bench().icebergCatalog();
-        Spark reader = conditions.bench().reader();
-        reader.sql("SET spark.sql.catalog.iceberg = org.apache.iceberg.spark.SparkCatalog");
-        reader.sql("SET spark.sql.catalog.iceberg.type = rest");
-        reader.sql("SET spark.sql.catalog.iceberg.uri = " + catalog);
-        // Spark would otherwise go on seeing a table as it was when Spark created it.
-        reader.sql("SET `spark.sql.catalog.iceberg.cache-enabled` = false");
-        reader.sql("CREATE NAMESPACE IF NOT EXISTS iceberg.default");
-        return new IcebergContenders(conditions, catalog);
+        conditions.bench().icebergReader();
+        return new IcebergContenders(conditions, conditions.bench().icebergCatalog());
     }
 
     @Override

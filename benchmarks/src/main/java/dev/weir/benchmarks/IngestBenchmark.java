@@ -24,6 +24,8 @@ final class IngestBenchmark implements Callable<Integer> {
         ICEBERG
     }
 
+    private static final int PARALLELISM = 2;
+
     @Option(names = "--workload", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
     private List<Workload> workloads = List.of(Workload.CLICKS);
 
@@ -75,7 +77,7 @@ final class IngestBenchmark implements Callable<Integer> {
             for (Workload workload : workloads) {
                 String topic = workload.name().toLowerCase(Locale.ROOT);
                 long count = requireNonNullElse(records, workload.usualRecords());
-                long recordBytes = workload.load(bench.kafka(), topic, count);
+                long recordBytes = workload.load(bench.kafka(), topic, Workload.KAFKA_PARTITIONS, count);
                 Conditions conditions = new Conditions(
                         bench,
                         workload,
@@ -83,6 +85,7 @@ final class IngestBenchmark implements Callable<Integer> {
                         heap,
                         requireNonNullElse(peerHeap, heap),
                         interval,
+                        PARALLELISM,
                         hasArchives
                                 ? new ClassArchives(
                                         Files.createDirectory(bench.directory().resolve(topic + "-archives")))
@@ -97,7 +100,7 @@ final class IngestBenchmark implements Callable<Integer> {
                             race.getKey(),
                             heap,
                             conditions.peerHeap(),
-                            Conditions.PARALLELISM,
+                            PARALLELISM,
                             interval,
                             Runtime.getRuntime().availableProcessors());
                     writeArchives(conditions, race.getValue());

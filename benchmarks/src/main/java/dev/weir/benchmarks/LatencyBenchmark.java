@@ -47,6 +47,9 @@ final class LatencyBenchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "On each store, in turn. The median is shown.")
     private int runs = 3;
 
+    @Option(names = "--table-format", description = "hive or iceberg")
+    private IngestBenchmark.TableFormat tableFormat = IngestBenchmark.TableFormat.HIVE;
+
     /** The seconds that the records of one run waited. */
     private record Waits(double median, double percentile99, double longest) {}
 
@@ -109,9 +112,13 @@ final class LatencyBenchmark implements Callable<Integer> {
                 S3Requests.each(verified, S3Requests.count(store), files));
     }
 
-    private static Path pipeline(Bench bench, String name, String location, Server store) throws IOException {
+    private Path pipeline(Bench bench, String name, String location, Server store) throws IOException {
+        boolean isIceberg = tableFormat == IngestBenchmark.TableFormat.ICEBERG;
         return bench.pipeline(
                 name,
+                isIceberg
+                        ? "iceberg: {type: rest, uri: \"%s\"}".formatted(bench.icebergCatalog())
+                        : "metastore: " + bench.metastore(),
                 """
 s3: {endpoint: "http://%s", path-style: true}
 tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-by: %s, commit: {interval: 5s}, compaction: {min-files: 2}}]
@@ -121,7 +128,7 @@ tables: [{name: %s, topics: [%2$s], location: "%s", columns: ["%s"], partition-b
                                 name,
                                 location,
                                 String.join("\", \"", Clickstream.COLUMNS),
-                                Clickstream.HOURLY));
+                                isIceberg ? "[hour(ts)], table-format: iceberg" : Clickstream.HOURLY));
     }
 
     /** The job reports offsets to its group only once their rows are published, so that is a little after they are queryable. */

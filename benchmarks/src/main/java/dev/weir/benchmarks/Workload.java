@@ -124,8 +124,8 @@ enum Workload {
 
     /** Creates the topic and fills it. Returns the mean size of a record. */
     @SuppressWarnings("FutureReturnValueIgnored") // the benchmark counts the rows that arrive
-    long load(Kafka kafka, String topic, long records) throws IOException {
-        kafka.create(topic, KAFKA_PARTITIONS);
+    long load(Kafka kafka, String topic, int partitions, long records) throws IOException {
+        kafka.create(topic, partitions);
         Clickstream clicks = new Clickstream();
         SplittableRandom random = new SplittableRandom(name().hashCode());
         List<String> keys = Clickstream.keys(columns());
@@ -144,7 +144,7 @@ enum Workload {
                                 ? ClickMessages.encode(event)
                                 : spell(event, keys, random).getBytes(UTF_8);
                 bytes += value.length;
-                producer.send(new ProducerRecord<>(topic, (int) (key % KAFKA_PARTITIONS), null, value));
+                producer.send(new ProducerRecord<>(topic, (int) (key % partitions), null, value));
             }
         }
         return bytes / records;

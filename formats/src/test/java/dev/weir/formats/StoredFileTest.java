@@ -25,12 +25,15 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.format.FileMetaData;
@@ -40,6 +43,8 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
@@ -47,6 +52,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.roaringbitmap.RoaringBitmap;
 
 class StoredFileTest {
     @TempDir
@@ -137,6 +144,61 @@ class StoredFileTest {
                             .getPageCount())
                     .isOne();
             assertThat(reader.getFileMetaData().getKeyValueMetaData()).containsEntry("writer.time.zone", "Z");
+        }
+    }
+
+    /** The second and third input differ in their pages' sizes from what a merge would cut. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void plainPagesOfAGoodSizeAreCarriedOverUnlessTheyLoseARow(boolean losesRow) throws Exception {
+        Type.Struct type = (Type.Struct) Type.parse("struct<a:bigint>");
+        Random random = new Random(1);
+        List<Long> values = new ArrayList<>();
+        StoredFile.Merge merge = null;
+        Path merged = directory.resolve("merged");
+        for (int rows : List.of(20_000, 3_000, 5_000)) {
+            StructVector batch = StructVector.of(type.fields());
+            for (int row = 0; row < rows; row++) {
+                values.add(row % 7 == 0 ? null : random.nextLong());
+                if (row % 7 == 0) {
+                    batch.field(0).appendNull();
+                } else {
+                    ((LongVector) batch.field(0)).append(values.get(values.size() - 1));
+                }
+                batch.endRow();
+            }
+            Path input = directory.resolve("in-" + rows);
+            BatchWriter writer = DataFiles.writers(
+                            FileFormat.PARQUET, Compression.SNAPPY, type.fields(), ZoneOffset.UTC)
+                    .open(Files.newOutputStream(input), "");
+            writer.write(batch);
+            writer.finish();
+            try (StoredFile file = DataFiles.open(FileChannel.open(input))) {
+                merge = merge == null ? file.beginMerge(Files.newOutputStream(merged), null) : merge;
+                merge.add(file, losesRow && rows == 3_000 ? RoaringBitmap.bitmapOf(5) : new RoaringBitmap());
+            }
+        }
+        StoredFile.Content added = merge.finish();
+        if (losesRow) {
+            values.remove(20_005);
+        }
+
+        assertThat(scan(merged)).isEqualTo(added);
+        assertThat(ParquetValues.groups(merged))
+                .extracting(row -> row.getFieldRepetitionCount(0) == 0 ? null : row.getLong(0, 0))
+                .isEqualTo(values);
+        try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(merged))) {
+            ColumnChunkMetaData chunk =
+                    reader.getRowGroups().get(0).getColumns().get(0);
+            OffsetIndex pages = reader.readOffsetIndex(chunk);
+            assertThat(IntStream.range(0, pages.getPageCount()).mapToLong(pages::getFirstRowIndex))
+                    .containsExactly(0L, 16_384L, 20_000L, losesRow ? 22_999L : 23_000L);
+            assertThat(chunk.getStatistics().genericGetMax())
+                    .isEqualTo(values.stream()
+                            .filter(Objects::nonNull)
+                            .max(Long::compare)
+                            .orElseThrow());
+            assertThat(chunk.getStatistics().getNumNulls()).isEqualTo(Collections.frequency(values, null));
         }
     }
 

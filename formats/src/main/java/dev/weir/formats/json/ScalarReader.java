@@ -5,7 +5,6 @@ import dev.weir.formats.bytes.Digits;
 import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.DatumValues;
 import dev.weir.formats.scalar.ScalarAppender;
-import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
 import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.Vector;
@@ -13,15 +12,13 @@ import dev.weir.model.schema.Type;
 
 /** Reads a number, boolean, time or binary value, in quotes or not. */
 final class ScalarReader extends ValueReader {
-    private final ScalarParser bare;
-    private final ScalarParser quoted;
+
     private final ScalarAppender typed;
     private final boolean isBoolean;
 
     ScalarReader(Type type, Scalars scalars) {
         super(type);
-        this.quoted = scalars.quoted(type);
-        this.bare = scalars.bare(type);
+
         this.typed = new ScalarAppender(type, scalars);
         this.isBoolean = type == Type.Simple.BOOLEAN;
     }
@@ -30,10 +27,10 @@ final class ScalarReader extends ValueReader {
     void readValue(JsonScanner scanner, Vector vector) throws Rejection {
         if (scanner.peek() == '"') {
             scanner.scanText();
-            quoted.parse(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), vector);
+            typed.appendText(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), vector);
         } else {
             scanner.scanValue();
-            bare.parse(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), vector);
+            typed.appendJson(scanner.token(), scanner.tokenFrom(), scanner.tokenTo(), vector);
         }
     }
 
@@ -46,7 +43,7 @@ final class ScalarReader extends ValueReader {
         if (close == NOT_PLAIN) {
             return NOT_PLAIN;
         }
-        quoted.parse(bytes, at + 1, close, vector);
+        typed.appendText(bytes, at + 1, close, vector);
         return close + 1;
     }
 

@@ -17,6 +17,7 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,14 +71,37 @@ final class ColumnChunk {
         this.dictionary = encoder.newDictionary();
     }
 
+    /** Whether a page of plain values with this codec can be added as it is stored. */
+    boolean takesStored(CompressionCodecName codec) {
+        return isPlain && codec == scratch.codec();
+    }
+
     void add(Page page) throws IOException {
+        Vector values = page.values();
+        Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
+        statistics.incrementNumNulls(page.slots() - values.size());
+        if (bloomFilter != null) {
+            bloomFilter.add(values);
+        }
+        if (range != null) {
+            range.add((LongVector) values);
+        }
+        Page.Stored stored = page.stored();
+        if (stored == null) {
+            encode(page, statistics);
+        } else {
+            encoder.observe(values, null, values.size(), statistics);
+            keep(new Encoded(
+                    stored.compressed(), stored.bytes(), page.slots(), page.rows(), Encoding.PLAIN, statistics));
+        }
+    }
+
+    private void encode(Page page, Statistics<?> statistics) throws IOException {
         ByteSink out = scratch.newPage();
         writeLevels(page.repetition(), 0, column.getMaxRepetitionLevel(), page.slots(), out);
         writeLevels(
                 page.definition(), column.getMaxDefinitionLevel(), column.getMaxDefinitionLevel(), page.slots(), out);
         Vector values = page.values();
-        Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
-        statistics.incrementNumNulls(page.slots() - values.size());
         boolean asIds = dictionary != null
                 && !isPlain
                 && (values.size() > 0 || usedEntries > 0)
@@ -88,12 +112,6 @@ final class ColumnChunk {
             // Readers expect no ids after plain values, but leading pages of nulls settle nothing.
             isPlain |= values.size() > 0;
             dictionary = isPlain && usedEntries == 0 ? null : dictionary;
-        }
-        if (bloomFilter != null) {
-            bloomFilter.add(values);
-        }
-        if (range != null) {
-            range.add((LongVector) values);
         }
         keep(out, page.slots(), page.rows(), asIds ? DICTIONARY : Encoding.PLAIN, statistics);
     }
@@ -128,13 +146,17 @@ final class ColumnChunk {
     /** Compresses the page that was just built, and holds it. */
     private void keep(ByteSink page, int pageSlots, int rows, Encoding encoding, Statistics<?> statistics)
             throws IOException {
-        byte[] compressed = scratch.compressPage(budget);
-        pages.add(new Encoded(compressed, page.size(), pageSlots, rows, encoding, statistics));
-        pageBytes += compressed.length;
-        if (statistics.hasNonNullValue()) {
-            statisticsBytes += statistics.getMinBytes().length + statistics.getMaxBytes().length;
+        keep(new Encoded(scratch.compressPage(budget), page.size(), pageSlots, rows, encoding, statistics));
+    }
+
+    private void keep(Encoded page) {
+        pages.add(page);
+        pageBytes += page.compressed().length;
+        if (page.statistics().hasNonNullValue()) {
+            statisticsBytes +=
+                    page.statistics().getMinBytes().length + page.statistics().getMaxBytes().length;
         }
-        slots += pageSlots;
+        slots += page.slots();
     }
 
     /** About what the chunk will take in the file. */

@@ -3,11 +3,13 @@ package dev.weir.formats.parquet;
 import dev.weir.formats.vector.Vector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes the chunks of one leaf column, and cuts their rows into pages of a good size, however they were stored. */
 final class ColumnScan {
@@ -17,6 +19,9 @@ final class ColumnScan {
 
     /** A page of ids can stand for gigabytes, so its values are taken about this many at a time. */
     private static final int SLICE = 512;
+
+    /** A page of at least this many rows compresses about as well as a full one. */
+    private static final int FEWEST_KEPT_ROWS = 2048;
 
     private final ColumnDescriptor column;
     private final Shredder.Leaves out;
@@ -37,8 +42,12 @@ final class ColumnScan {
         this.definition = new LevelRun(column.getMaxDefinitionLevel(), column.getMaxDefinitionLevel());
     }
 
-    /** Reads a chunk, and returns how many rows it held. */
-    long read(StoredPages chunk, long chunkSlots) throws IOException {
+    /**
+     * Reads a chunk, and returns how many rows it held.
+     *
+     * @param isStoredWanted whether plain pages of a good size are to be handed on whole, with their stored bytes
+     */
+    long read(StoredPages chunk, long chunkSlots, BooleanSupplier isStoredWanted) throws IOException {
         dictionary.truncate(0);
         long chunkRows = 0;
         long left = chunkSlots;
@@ -56,7 +65,9 @@ final class ColumnScan {
                 case DATA_PAGE -> {
                     DataPageHeader data = page.getData_page_header();
                     left = less(left, data.getNum_values());
-                    chunkRows += take(open(data, chunk), data.getNum_values());
+                    chunkRows += isWorthKeeping(page) && isStoredWanted.getAsBoolean()
+                            ? takeWhole(data, chunk)
+                            : take(open(data, chunk), data.getNum_values());
                 }
                 case DATA_PAGE_V2 -> {
                     DataPageHeaderV2 data = page.getData_page_header_v2();
@@ -71,8 +82,12 @@ final class ColumnScan {
 
     /** Hands on the rows that have gathered. */
     void flush() throws IOException {
+        flush(null);
+    }
+
+    private void flush(Page.@Nullable Stored stored) throws IOException {
         if (slots > 0) {
-            out.accept(new Page(rows, slots, repetition.gathered(), definition.gathered(), values));
+            out.accept(new Page(rows, slots, repetition.gathered(), definition.gathered(), values, stored));
             values.truncate(0);
             repetition.clear();
             definition.clear();
@@ -131,6 +146,26 @@ final class ColumnScan {
                 ids,
                 count);
         return PageValues.ofIds(dictionary, ids);
+    }
+
+    /** A page of a list or a map may begin in the middle of a row. */
+    private boolean isWorthKeeping(PageHeader page) {
+        DataPageHeader data = page.getData_page_header();
+        return column.getMaxRepetitionLevel() == 0
+                && data.getEncoding() == org.apache.parquet.format.Encoding.PLAIN
+                && data.getNum_values() >= FEWEST_KEPT_ROWS
+                && data.getNum_values() <= 2 * PAGE_ROWS
+                && page.getUncompressed_page_size() <= Scratch.KEPT_BYTES;
+    }
+
+    private int takeWhole(DataPageHeader page, StoredPages chunk) throws IOException {
+        flush();
+        int count = page.getNum_values();
+        open(page, chunk).appendTo(values, definition.gather(0, count, 0));
+        slots = count;
+        rows = count;
+        flush(chunk.stored());
+        return count;
     }
 
     private int take(PageValues page, int pageSlots) throws IOException {

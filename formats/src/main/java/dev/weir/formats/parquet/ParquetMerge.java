@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -39,8 +40,17 @@ final class ParquetMerge implements StoredFile.Merge {
         this.indexing = indexing;
         this.stream = new FooterStream(out);
         this.file = new ParquetFile(stream, schema, new Scratch(compression), indexing.bloomFilters());
-        this.scan = new RowGroupScan(
-                schema, (column, page) -> file.chunks().get(column).add(page));
+        this.scan = new RowGroupScan(schema, new RowGroupScan.Pages() {
+            @Override
+            public void accept(int column, Page page) throws IOException {
+                file.chunks().get(column).add(page);
+            }
+
+            @Override
+            public boolean takesStored(int column, CompressionCodecName codec) {
+                return file.chunks().get(column).takesStored(codec);
+            }
+        });
         this.singleRows = new ParquetRows(schema, file);
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -21,6 +22,11 @@ import org.roaringbitmap.RoaringBitmap;
 final class RowGroupScan {
     interface Pages {
         void accept(int column, Page page) throws IOException;
+
+        /** Whether it has a use for the stored bytes of this column's plain pages. */
+        default boolean takesStored(int column, CompressionCodecName codec) {
+            return false;
+        }
     }
 
     private final List<ColumnDescriptor> columns;
@@ -91,7 +97,7 @@ final class RowGroupScan {
             throw new IOException("column " + String.join(".", path) + " is not where its schema has it");
         }
         pages.open(file, chunk);
-        long found = scan.read(pages, chunk.getNum_values());
+        long found = scan.read(pages, chunk.getNum_values(), () -> out.takesStored(column, pages.codec()));
         if (found != rowGroup.getNum_rows()) {
             throw new IOException(
                     "column " + String.join(".", path) + " has " + found + " of " + rowGroup.getNum_rows() + " rows");

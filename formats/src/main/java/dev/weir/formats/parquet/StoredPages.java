@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
@@ -54,6 +55,18 @@ final class StoredPages {
             }
         }
         return header;
+    }
+
+    CompressionCodecName codec() {
+        return codec;
+    }
+
+    /** A copy of the page as it is stored. */
+    Page.Stored stored() {
+        int size = header.getCompressed_page_size();
+        return new Page.Stored(
+                Arrays.copyOf(stored, size),
+                codec == CompressionCodecName.UNCOMPRESSED ? size : header.getUncompressed_page_size());
     }
 
     /** A part of the page that is not compressed. Like {@link #expanded}, it is good until the next page. */

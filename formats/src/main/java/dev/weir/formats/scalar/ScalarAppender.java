@@ -112,7 +112,7 @@ public final class ScalarAppender {
         quoted.parse(utf8, from, to, vector);
     }
 
-    /** Appends an array or an object, which only a column of text takes. */
+    /** Appends any JSON but a string. Only a column of text takes an array or an object. */
     public void appendJson(byte[] json, int from, int to, Vector vector) throws Rejection {
         bare.parse(json, from, to, vector);
     }

@@ -99,10 +99,15 @@ class RetentionTest {
                     List.of(0L, 1L, 2L, 3L, 10L, 11L),
                     List.of(3L, 11L)));
             Faults faults = Sweep.crashAt(call);
-            Faults.surviving(() -> life.finish(faults));
+            // The first run drops the partitions, and one after the grace period deletes their files.
+            Faults.surviving(() -> {
+                life.finish(faults);
+                life.finish(faults);
+            });
             life.assertAnswerIsAllowed();
             life.commit(row(10, "10:50", ""), row(11, "11:50", ""));
             assertThat(life.world.query()).isIn(List.of(0L, 1L, 2L, 3L, 10L, 11L), List.of(3L, 11L));
+            life.finish();
             life.finish();
 
             assertThat(life.world.query()).containsExactly(3L, 11L);

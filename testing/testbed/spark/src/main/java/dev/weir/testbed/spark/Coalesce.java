@@ -2,7 +2,7 @@ package dev.weir.testbed.spark;
 
 import org.apache.spark.sql.SparkSession;
 
-/** Runs as {@code Coalesce FROM TO FILES}: the way that Parquet files are merged with Spark. */
+/** Runs as {@code Coalesce FORMAT FROM TO FILES}: the way that Parquet and ORC files are merged with Spark. */
 public final class Coalesce {
     private Coalesce() {}
 
@@ -10,11 +10,13 @@ public final class Coalesce {
         SparkSession.builder()
                 .getOrCreate()
                 .read()
-                .parquet(arguments[0])
-                .coalesce(Integer.parseInt(arguments[2]))
+                .format(arguments[0])
+                .load(arguments[1])
+                .coalesce(Integer.parseInt(arguments[3]))
                 .write()
+                .format(arguments[0])
                 .mode("append")
-                .parquet(arguments[1]);
+                .save(arguments[2]);
         Runtime.getRuntime().halt(0);
     }
 }
