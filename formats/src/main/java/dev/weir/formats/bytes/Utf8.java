@@ -80,13 +80,17 @@ public final class Utf8 {
         return (value & 0xC0) == 0x80;
     }
 
-    /** Returns the position after the character. */
+    /** Returns the position after the character. There must be room for four bytes. */
     public static int encode(int codePoint, byte[] out, int from) {
-        int following = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-        out[from] = (byte) (following == 0 ? codePoint : 0xFF80 >> following | codePoint >> 6 * following);
-        for (int i = 1; i <= following; i++) {
-            out[from + i] = (byte) (0x80 | (codePoint >> 6 * (following - i) & 0x3F));
+        if (codePoint < 0x80) {
+            out[from] = (byte) codePoint;
+            return from + 1;
         }
-        return from + following + 1;
+        int length = codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+        // Six bits to a byte, as the longest form has them. A shorter one is the end of that, with its own first bits.
+        int sixes =
+                codePoint >> 18 | (codePoint >> 4 & 0x3F00) | (codePoint << 10 & 0x3F0000) | (codePoint & 0x3F) << 24;
+        Bytes.putInt(out, from, sixes >>> (4 - length) * Byte.SIZE | 0x80808000 | (0xF00 >> length & 0xFF));
+        return from + length;
     }
 }

@@ -57,27 +57,36 @@ final class Unescaper {
         if (text.length < end - from + Long.BYTES) {
             text = new byte[2 * (end - from) + Long.BYTES];
         }
+        byte[] out = text;
         int made = 0;
         int at = from;
         while (at < end) {
             long word = Bytes.paddedWord(bytes, at);
-            Bytes.putLong(text, made, word);
+            Bytes.putLong(out, made, word);
             int literal = Long.numberOfTrailingZeros(~word & delimiters(word) & HIGH_BITS) / Byte.SIZE;
             made += literal;
             at += literal;
-            if (literal < Long.BYTES && at < end) {
-                length = made;
-                if (bytes[at] == '"') {
-                    // An escape makes whole characters, so it can neither mend nor break those beside it.
-                    return Utf8.isValid(text, 0, length) ? at : -1;
-                }
-                int spelled = bytes[at] == '\\' ? escape(bytes, at, end) : 0;
-                if (spelled == 0) {
-                    return -1;
-                }
-                at += spelled;
-                made = length;
+            if (literal == Long.BYTES || at >= end) {
+                continue;
             }
+            if (bytes[at] != '\\') {
+                length = made;
+                // An escape makes whole characters, so it can neither mend nor break those beside it.
+                return bytes[at] == '"' && Utf8.isValid(out, 0, made) ? at : -1;
+            }
+
+            byte meaning = at + 1 < end ? MEANINGS[bytes[at + 1] & 0xFF] : 0;
+            if (meaning != 0) {
+                out[made++] = meaning;
+                at += 2;
+                continue;
+            }
+            int codePoint = codePoint(bytes, at, end);
+            if (codePoint < 0) {
+                return -1;
+            }
+            made = Utf8.encode(codePoint, out, made);
+            at += UNICODE_LENGTH * Character.charCount(codePoint);
         }
         return -1;
     }
@@ -88,35 +97,26 @@ final class Unescaper {
         return ((word ^ ONES * 2) - ONES * '!') | ((word ^ ONES * '\\') - ONES);
     }
 
-    /** Appends what an escape, or a surrogate pair of them, stands for, and returns its length; 0 if it stands for nothing. */
-    private int escape(byte[] bytes, int at, int end) {
-        if (end - at >= 2 && MEANINGS[bytes[at + 1] & 0xFF] != 0) {
-            text[length++] = MEANINGS[bytes[at + 1] & 0xFF];
-            return 2;
+    /** What the Unicode escape at {@code at}, or a surrogate pair of them, stands for; or else -1. */
+    private static int codePoint(byte[] bytes, int at, int end) {
+        int unit = codeUnit(bytes, at, end);
+        if (unit < 0 || !Character.isSurrogate((char) unit)) {
+            return unit;
         }
-        int codePoint = codeUnit(bytes, at, end);
-        if (Character.isSurrogate((char) codePoint)) {
-            char low = (char) codeUnit(bytes, at + UNICODE_LENGTH, end);
-            codePoint = Character.isSurrogatePair((char) codePoint, low)
-                    ? Character.toCodePoint((char) codePoint, low)
-                    : -1;
-        }
-        if (codePoint < 0) {
-            return 0;
-        }
-        length = Utf8.encode(codePoint, text, length);
-        return UNICODE_LENGTH * Character.charCount(codePoint);
+        char low = (char) codeUnit(bytes, at + UNICODE_LENGTH, end);
+        return Character.isSurrogatePair((char) unit, low) ? Character.toCodePoint((char) unit, low) : -1;
     }
 
     /** The value of the Unicode escape at {@code at}, or -1 if there is none. */
     private static int codeUnit(byte[] bytes, int at, int end) {
-        if (end - at < UNICODE_LENGTH || bytes[at] != '\\' || bytes[at + 1] != 'u') {
+        long word = Bytes.paddedWord(bytes, at);
+        if (end - at < UNICODE_LENGTH || (char) word != ('u' << Byte.SIZE | '\\')) {
             return -1;
         }
-        int value = 0;
-        for (int i = at + 2; i < at + UNICODE_LENGTH; i++) {
-            value = value << 4 | HEX[bytes[i] & 0xFF];
-        }
-        return Math.max(value, -1);
+        return Math.max(-1, hex(word >>> 16) << 12 | hex(word >>> 24) << 8 | hex(word >>> 32) << 4 | hex(word >>> 40));
+    }
+
+    private static int hex(long lowestByte) {
+        return HEX[(int) lowestByte & 0xFF];
     }
 }
