@@ -14,6 +14,7 @@ import java.util.Set;
  * The values of one record, as numbered nodes in flat arrays that serve record after record. The first node is the record
  * itself, and the nodes inside an array, a map or a record follow it. Text and bytes stay where they are, and are not copied.
  */
+@SuppressWarnings("EnumOrdinal") // a kind is packed beside other numbers, and never leaves this process
 public final class Datum {
     public enum Kind {
         NULL,
