@@ -67,7 +67,7 @@ class SnappyBudgetTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 30, 99, 101, 500})
     void aFileGrowsByFourPercentAtMostAndNotAtAllWhereSnappyDoesWell(int savedOfThousand) {
-        SnappyBudget.Pages column = new SnappyBudget().newColumn();
+        SnappyBudget.Pages column = new SnappyBudget().newPages();
         int compressed = 100_000 - 100 * savedOfThousand;
         int left = 0;
         for (int page = 0; page < 1000; page++) {
@@ -78,17 +78,29 @@ class SnappyBudgetTest {
             }
         }
         assertThat(left * (100_000.0 - compressed)).isLessThanOrEqualTo(0.04 * 1000 * compressed);
-        assertThat(left > 300).isEqualTo(savedOfThousand <= 99);
+        assertThat(left > 300).isEqualTo(savedOfThousand == 30 || savedOfThousand == 99);
     }
 
     @Test
     void aColumnThatBeginsToCompressWellIsSoonCompressedAgain() {
-        SnappyBudget.Pages column = new SnappyBudget().newColumn();
-        column.compressed(1000, 1000);
+        SnappyBudget.Pages column = new SnappyBudget().newPages();
+        column.compressed(100_000, 98_000);
 
         assertThat(IntStream.range(0, 1000)
-                        .takeWhile(page -> column.leavesAsItIs(1000))
+                        .takeWhile(page -> column.leavesAsItIs(100_000))
                         .count())
                 .isBetween(1L, 24L);
+    }
+
+    @Test
+    void aPageIsNotJudgedByAMuchSmallerOne() {
+        SnappyBudget budget = new SnappyBudget();
+        budget.newPages().compressed(100_000_000, 50_000_000);
+        SnappyBudget.Pages column = budget.newPages();
+        column.compressed(1000, 980);
+        assertThat(column.leavesAsItIs(1000)).isFalse();
+        column.compressed(100_000, 98_000);
+        assertThat(column.leavesAsItIs(300_000)).isFalse();
+        assertThat(column.leavesAsItIs(100_000)).isTrue();
     }
 }

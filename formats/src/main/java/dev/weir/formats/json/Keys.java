@@ -77,7 +77,7 @@ final class Keys {
     private final Key start = new Key(new byte[0], UNKNOWN, null, null);
     private final @Nullable Key[] table;
     private final Member[] members;
-    /** The last key that began with bytes of each {@link #beginning}. */
+    /** Of the keys in {@link #table}, the last that was read for each {@link #beginning}. */
     private final @Nullable Key[] byBeginning;
 
     private int freeSlots;
@@ -134,7 +134,7 @@ final class Keys {
         return learn(name, name);
     }
 
-    /** The key whose quote is at this place, if it was seen lately and has no space before its colon. */
+    /** The key whose quote is at this place, if one look finds it. {@link #read} finds any. */
     @Nullable
     Key knownAt(byte[] bytes, int at, int end, Key previous) {
         Key key = previous.follower;
@@ -157,7 +157,7 @@ final class Keys {
         }
         scanner.scanKey();
         Key key = find(scanner);
-        byBeginning[beginning(key.spelling, 1)] = key;
+
         previous.follower = key;
         return key;
     }
@@ -184,6 +184,7 @@ final class Keys {
         int slot = Bytes.hash(bytes, from, from + length) & mask;
         for (Key key = table[slot]; key != null; key = table[slot]) {
             if (key.spelling.length == length + 3 && Bytes.equal(key.spelling, 1, bytes, from, length)) {
+                byBeginning[beginning(key.spelling, 1)] = key;
                 return key;
             }
             slot = (slot + 1) & mask;
@@ -192,6 +193,7 @@ final class Keys {
         if (freeSlots > 0 && length <= LONGEST_REMEMBERED) {
             freeSlots--;
             table[slot] = key;
+            byBeginning[beginning(key.spelling, 1)] = key;
         }
         return key;
     }

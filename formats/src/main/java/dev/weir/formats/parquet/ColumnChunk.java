@@ -42,7 +42,8 @@ final class ColumnChunk {
     private final ColumnDescriptor column;
     private final ValueEncoder encoder;
     private final Scratch scratch;
-    private final SnappyBudget.Pages budget;
+    private final SnappyBudget budget;
+    private final SnappyBudget.Pages plainPages;
     private final @Nullable FloatingRange range;
     private final @Nullable BloomFilterBuilder bloomFilter;
     private final List<Encoded> pages = new ArrayList<>();
@@ -59,10 +60,11 @@ final class ColumnChunk {
     ColumnChunk(
             ColumnDescriptor column,
             Scratch scratch,
-            SnappyBudget.Pages budget,
+            SnappyBudget budget,
             @Nullable FloatingRange range,
             boolean hasBloomFilter) {
         this.budget = budget;
+        this.plainPages = budget.newPages();
         this.bloomFilter = hasBloomFilter ? new BloomFilterBuilder(column) : null;
         this.column = column;
         this.encoder = ValueEncoder.of(column.getPrimitiveType());
@@ -146,7 +148,9 @@ final class ColumnChunk {
     /** Compresses the page that was just built, and holds it. */
     private void keep(ByteSink page, int pageSlots, int rows, Encoding encoding, Statistics<?> statistics)
             throws IOException {
-        keep(new Encoded(scratch.compressPage(budget), page.size(), pageSlots, rows, encoding, statistics));
+        // A page of ids says nothing of the next, which may be plain.
+        byte[] compressed = scratch.compressPage(encoding == Encoding.PLAIN ? plainPages : budget.newPages());
+        keep(new Encoded(compressed, page.size(), pageSlots, rows, encoding, statistics));
     }
 
     private void keep(Encoded page) {
@@ -177,7 +181,7 @@ final class ColumnChunk {
             ByteSink out = scratch.newPage();
             encoder.writePlain(dictionary.entries(), usedEntries, out);
             file.writeDictionaryPage(new DictionaryPage(
-                    BytesInput.from(scratch.compressPage(budget)), out.size(), usedEntries, DICTIONARY));
+                    BytesInput.from(scratch.compressPage(budget.newPages())), out.size(), usedEntries, DICTIONARY));
         }
         for (Encoded page : pages) {
             file.writeDataPage(

@@ -11,7 +11,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the chunks of one leaf column, and cuts their rows into pages of a good size, however they were stored. */
+/** Decodes the chunks of one leaf column, and cuts their rows into pages of a good size, unless they already are in such. */
 final class ColumnScan {
     static final int PAGE_ROWS = 16_384;
 

@@ -51,7 +51,7 @@ final class ParquetFile {
                     .map(column -> new ColumnChunk(
                             column,
                             scratch,
-                            budget.newColumn(),
+                            budget,
                             collector.range(column),
                             bloomFilters.contains(List.of(column.getPath()))))
                     .toList();

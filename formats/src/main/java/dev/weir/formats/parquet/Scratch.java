@@ -81,7 +81,7 @@ final class Scratch {
         return distinct;
     }
 
-    /** The page's bytes, compressed into an array of their own. */
+    /** The page's bytes in the codec's form, in an array of their own. */
     byte[] compressPage(SnappyBudget.Pages column) throws IOException {
         byte[] bytes;
         if (compression == Compression.SNAPPY && column.leavesAsItIs(page.size())) {

@@ -59,6 +59,7 @@ class BucketsIT {
                   - {name: $.old}
                   - {name: $.sorted}
                   - {name: $.wide1}
+                  - {name: $.plain, columns: [%1$s]}
                   - {name: $.fresh, columns: [%1$s], bucket-by: {columns: [id], count: 4}}
                   - {name: $.wide2, columns: [%1$s], bucket-by: {columns: [%2$s], count: 7}}
                 """
@@ -72,6 +73,9 @@ class BucketsIT {
                             .toList());
             scenario.ingest();
         }
+        // For some seconds after its start, Trino has no node for a catalog. A query of a bucketed table then never
+        // ends.
+        assertThat(trino("SELECT n FROM hive.$.plain")).hasSize(ROWS);
         assertReadable(2);
 
         scenario.run("compact", "--wait").succeeded();
@@ -87,7 +91,7 @@ class BucketsIT {
                 .isEmpty();
         assertThat(scenario.run("verify", "--deep").succeeded().out().lines())
                 .filteredOn(line -> line.contains("as 400 rows"))
-                .hasSize(HASHES.size());
+                .hasSize(HASHES.size() + 1);
     }
 
     @Test

@@ -9,6 +9,8 @@ import dev.weir.testbed.Java;
 import dev.weir.testbed.Server;
 import dev.weir.testbed.Spark;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.HashSet;
@@ -45,7 +47,7 @@ final class SparkWatch {
         String database = "web" + DATABASES.incrementAndGet();
         if (format == Life.Format.HIVE) {
             metastore.ensureDatabase(database);
-            world.use(metastore, database);
+            world.use(droppingBetweenQueries(), database);
         }
         world.holdTimeFor(QUERY);
     }
@@ -84,6 +86,22 @@ final class SparkWatch {
         } finally {
             QUERY.unlock();
         }
+    }
+
+    /** The metastore lists partitions in several steps. Whoever drops one meanwhile, it may list half of it, and the query fails. */
+    private static Metastore droppingBetweenQueries() {
+        return (Metastore) Proxy.newProxyInstance(
+                Metastore.class.getClassLoader(), new Class<?>[] {Metastore.class}, (proxy, method, arguments) -> {
+                    Lock lock = method.getName().equals("dropPartition") ? QUERY : new ReentrantLock();
+                    lock.lock();
+                    try {
+                        return method.invoke(metastore, arguments);
+                    } catch (InvocationTargetException thrown) {
+                        throw thrown.getCause();
+                    } finally {
+                        lock.unlock();
+                    }
+                });
     }
 
     private static synchronized void startServers() throws IOException {

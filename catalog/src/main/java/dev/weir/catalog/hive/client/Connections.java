@@ -1,6 +1,7 @@
 package dev.weir.catalog.hive.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Notices;
 import dev.weir.model.Parallel;
@@ -28,6 +29,7 @@ import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
 import org.apache.thrift.TException;
 import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,8 +43,7 @@ public final class Connections implements AutoCloseable {
     /** A call may rightly take up to the socket's time-out, but after this long the user is told what is awaited. */
     private static final Duration WARN_AFTER = Duration.ofSeconds(15);
 
-    /** Made once, as that parses Hadoop's long files of defaults. */
-    private static final Configuration DEFAULTS = MetastoreConf.newMetastoreConf();
+    private static @Nullable Configuration defaults;
 
     private final String uris;
     private final Configuration configuration;
@@ -52,7 +53,7 @@ public final class Connections implements AutoCloseable {
     public Connections(String uris, Access access) {
         this.access = access;
         this.uris = uris;
-        configuration = new Configuration(DEFAULTS);
+        configuration = newConfiguration();
         // By their Hive names, which yield to the same option under either name in the pipeline file.
         configuration.set(ConfVars.THRIFT_CONNECTION_RETRIES.getHiveName(), "1");
         configuration.set(ConfVars.CLIENT_CONNECT_RETRY_DELAY.getHiveName(), "0s");
@@ -115,6 +116,17 @@ public final class Connections implements AutoCloseable {
         } finally {
             isAnswered.complete(true);
         }
+    }
+
+    /** A copy, as making one parses Hadoop's long files of defaults. The original must not hold on to a job's class loader. */
+    private static synchronized Configuration newConfiguration() {
+        if (defaults == null) {
+            defaults = MetastoreConf.newMetastoreConf();
+            defaults.setClassLoader(Connections.class.getClassLoader());
+        }
+        Configuration copy = new Configuration(defaults);
+        copy.setClassLoader(requireNonNullElse(Thread.currentThread().getContextClassLoader(), copy.getClassLoader()));
+        return copy;
     }
 
     /** Tries each address in turn, in random order. */

@@ -25,7 +25,7 @@ final class ByteStream implements OrcStream {
     ByteStream(OrcProto.Stream.Kind kind, Workspace workspace) {
         this.kind = kind;
         this.workspace = workspace;
-        this.budget = workspace.budget().newColumn();
+        this.budget = workspace.budget().newPages();
     }
 
     /** A part of an index or a footer, finished. */
