@@ -7,11 +7,15 @@ import dev.weir.formats.Rejection;
 import dev.weir.formats.datum.BinaryInput;
 import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.DatumSchema;
+import dev.weir.formats.datum.RecordLayout;
+import dev.weir.formats.datum.Step;
 import dev.weir.model.schema.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,7 @@ public final class AvroSchema implements DatumSchema {
 
     private final Schema schema;
     private final Step step;
+    private final List<RecordLayout.Field> fields = new ArrayList<>();
     private final BinaryInput in = new BinaryInput("Avro");
     private @Nullable JsonNode connectSchema;
     private int connectFields;
@@ -34,7 +39,7 @@ public final class AvroSchema implements DatumSchema {
     /** @param reader gives aliases, and defaults for the fields that the writer lacks */
     public AvroSchema(Schema writer, @Nullable Schema reader) {
         this.schema = reader == null ? writer : reader;
-        this.step = StepCompiler.of(writer, reader);
+        this.step = StepCompiler.of(writer, reader, fields);
     }
 
     @Override
@@ -44,6 +49,11 @@ public final class AvroSchema implements DatumSchema {
         if (!in.isAtEnd()) {
             throw in.malformed("bytes follow the last field, so another schema wrote it");
         }
+    }
+
+    @Override
+    public Optional<RecordLayout> layout() {
+        return fields.isEmpty() ? Optional.empty() : Optional.of(new RecordLayout(in, fields));
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.weir.formats.Rejection;
 import dev.weir.formats.datum.BinaryInput;
 import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.Datum.Kind;
+import dev.weir.formats.datum.RecordLayout;
+import dev.weir.formats.datum.Step;
 import dev.weir.model.WeirException;
 import dev.weir.model.pipeline.TimeSpelling;
 import java.io.ByteArrayOutputStream;
@@ -39,15 +41,51 @@ final class StepCompiler {
 
     private StepCompiler() {}
 
-    static Step of(Schema writer, @Nullable Schema reader) {
+    /** @param fields is given the writer's top-level fields, if it has any */
+    static Step of(Schema writer, @Nullable Schema reader, List<RecordLayout.Field> fields) {
         StepCompiler compiler = new StepCompiler();
-        if (reader == null) {
-            return compiler.compile(writer);
+        Schema renamed = reader == null ? writer : Schema.applyAliases(writer, reader);
+        if (reader != null) {
+            compiler.collectRecords(reader);
+            compiler.readerRecords.put(renamed.getFullName(), reader);
         }
-        Schema renamed = Schema.applyAliases(writer, reader);
-        compiler.collectRecords(reader);
-        compiler.readerRecords.put(renamed.getFullName(), reader);
-        return compiler.compile(renamed);
+        Step whole = compiler.compile(renamed);
+        if (renamed.getType() == Schema.Type.RECORD) {
+            renamed.getFields().forEach(field -> fields.add(compiler.layOut(field)));
+            for (Schema.Field lacking : compiler.lacking(renamed)) {
+                Step value = defaultOf(lacking);
+                fields.add(new RecordLayout.Field(lacking.name(), 0, 0, null, value, value));
+            }
+        }
+        return whole;
+    }
+
+    private RecordLayout.Field layOut(Schema.Field field) {
+        Schema usual = AvroTypes.withoutNull(field.schema());
+        boolean isChoice = field.schema().isUnion() && !usual.isUnion();
+        RecordLayout.Wire wire = usual.getProp("logicalType") != null
+                ? null
+                : switch (usual.getType()) {
+                    case STRING -> RecordLayout.Wire.ZIGZAG_TEXT;
+                    case LONG -> RecordLayout.Wire.ZIGZAG;
+                    case DOUBLE -> RecordLayout.Wire.DOUBLE;
+                    default -> null;
+                };
+        // A union of null and one other type names its choice in one byte of zigzag.
+        return new RecordLayout.Field(
+                field.name(),
+                isChoice ? field.schema().getTypes().indexOf(usual) * 2L : 0,
+                isChoice ? 1 : 0,
+                wire,
+                compile(usual),
+                compile(field.schema()));
+    }
+
+    /** The fields that only the reader's schema has, and gives a default. */
+    private List<Schema.Field> lacking(Schema record) {
+        return readerRecords.getOrDefault(record.getFullName(), record).getFields().stream()
+                .filter(field -> field.hasDefaultValue() && record.getField(field.name()) == null)
+                .toList();
     }
 
     private void collectRecords(Schema schema) {
@@ -173,9 +211,7 @@ final class StepCompiler {
             return known;
         }
         List<Schema.Field> written = schema.getFields();
-        List<Schema.Field> lacking = readerRecords.getOrDefault(schema.getFullName(), schema).getFields().stream()
-                .filter(field -> field.hasDefaultValue() && schema.getField(field.name()) == null)
-                .toList();
+        List<Schema.Field> lacking = lacking(schema);
         String[] names = Stream.concat(written.stream(), lacking.stream())
                 .map(Schema.Field::name)
                 .toArray(String[]::new);
@@ -210,7 +246,7 @@ final class StepCompiler {
         }
         byte[] encoded = out.toByteArray();
         BinaryInput own = new BinaryInput("Avro");
-        Step step = of(field.schema(), null);
+        Step step = new StepCompiler().compile(field.schema());
         return (in, datum) -> {
             own.start(encoded, 0, encoded.length);
             step.run(own, datum);

@@ -36,6 +36,10 @@ public final class BinaryInput {
         return at;
     }
 
+    public int end() {
+        return end;
+    }
+
     public boolean isAtEnd() {
         return at == end;
     }
@@ -86,6 +90,14 @@ public final class BinaryInput {
     public boolean accept(int expected) {
         boolean found = at < end && bytes[at] == expected;
         at += found ? 1 : 0;
+        return found;
+    }
+
+    /** Takes the next few bytes if they are these, the first lowest. */
+    boolean accept(long expected, int length) {
+        boolean found =
+                length <= end - at && (Bytes.paddedWord(bytes, at) & (1L << Byte.SIZE * length) - 1) == expected;
+        at += found ? length : 0;
         return found;
     }
 

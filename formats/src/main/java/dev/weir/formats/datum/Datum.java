@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.formats.NestedValues;
 import dev.weir.formats.Rejection;
+import dev.weir.formats.vector.BytesVector;
+import dev.weir.formats.vector.LongVector;
+import dev.weir.formats.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -248,6 +251,15 @@ public final class Datum {
 
     public int to(int node) {
         return detail(node);
+    }
+
+    /** Appends text, bytes or a number just as it is. */
+    public void copy(int node, Vector column) {
+        if (column instanceof BytesVector text) {
+            text.append(bytes(node), from(node), to(node));
+        } else {
+            ((LongVector) column).append(number(node));
+        }
     }
 
     /** A map's key, which is text, a whole number or a boolean. */

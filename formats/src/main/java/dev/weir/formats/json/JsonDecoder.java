@@ -6,6 +6,7 @@ import dev.weir.formats.ValueDecoder;
 import dev.weir.formats.bytes.Utf8;
 import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.DatumJson;
+import dev.weir.formats.datum.RecordLayout;
 import dev.weir.formats.registry.Frame;
 import dev.weir.formats.scalar.ScalarParser;
 import dev.weir.formats.scalar.Scalars;
@@ -80,13 +81,18 @@ public class JsonDecoder implements ValueDecoder {
         return decode(value.array(), Frame.startOfJson(value.array(), to - value.remaining(), to), to, batch);
     }
 
-    protected final void decode(Datum record, StructVector batch) throws Rejection {
+    protected final int[] directColumns(RecordLayout layout) {
+        return root.members().directColumns(layout);
+    }
+
+    /** @param direct how many columns have been filled from fields that it lacks */
+    protected final void decode(Datum record, int direct, StructVector batch) throws Rejection {
         if (!ValueReader.isObject(record, 0)) {
             throw Rejection.ofRecord("the record's schema is not that of a record: it holds one value");
         }
         datum = record;
         unknownBefore = unknownKeys.seen();
-        filled = root.readFields(record, 0, batch);
+        filled = root.readFields(record, 0, direct, batch);
         if (!record.unknownFields().isEmpty()) {
             record.unknownFields().forEach(name -> unknownKeys.increment(unknownKeys.count(name)));
         }

@@ -5,8 +5,6 @@ import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.DatumJson;
 import dev.weir.formats.datum.DatumValues;
 import dev.weir.formats.scalar.StoredNulls;
-import dev.weir.formats.vector.BytesVector;
-import dev.weir.formats.vector.LongVector;
 import dev.weir.formats.vector.StructVector;
 import dev.weir.formats.vector.Vector;
 import dev.weir.model.pipeline.Field;
@@ -56,11 +54,7 @@ sealed interface Member {
             if (datum.kind(node) != plainKind || vector.size() > struct.size()) {
                 return false;
             }
-            if (vector instanceof BytesVector text) {
-                text.append(datum.bytes(node), datum.from(node), datum.to(node));
-            } else {
-                ((LongVector) vector).append(datum.number(node));
-            }
+            datum.copy(node, vector);
             return true;
         }
 

@@ -2,7 +2,11 @@ package dev.weir.formats.json;
 
 import dev.weir.formats.Rejection;
 import dev.weir.formats.datum.Datum;
+import dev.weir.formats.datum.DirectFields;
+import dev.weir.formats.datum.RecordLayout;
 import dev.weir.formats.vector.StructVector;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +91,26 @@ record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
             }
         }
         return rest == null ? filled : filled + rest.finish(struct);
+    }
+
+    /** For {@link DirectFields}. What {@code $rest} holds, and a name that comes twice, need all of a record to be seen. */
+    int[] directColumns(RecordLayout layout) {
+        List<Integer> named = layout.fields().stream()
+                .map(field -> keys.fieldOf(field.name()))
+                .toList();
+        int[] columns = new int[named.size()];
+        for (int i = 0; i < columns.length; i++) {
+            int member = named.get(i);
+            RecordLayout.Wire wire = layout.fields().get(i).wire();
+            boolean isAlone = rest == null && member != Keys.UNKNOWN && Collections.frequency(named, member) == 1;
+            columns[i] = isAlone
+                            && wire != null
+                            && members[member] instanceof Member.OfField field
+                            && field.plainKind() == wire.kind()
+                    ? field.index()
+                    : DirectFields.NONE;
+        }
+        return columns;
     }
 
     /**

@@ -28,7 +28,7 @@ final class StructReader extends ValueReader {
         if (!isObject(datum, node)) {
             throw mismatch(datum, node);
         }
-        readFields(datum, node, (StructVector) vector);
+        readFields(datum, node, 0, (StructVector) vector);
     }
 
     Members members() {
@@ -41,8 +41,8 @@ final class StructReader extends ValueReader {
         return endRow(members.read(scanner, struct), struct);
     }
 
-    int readFields(Datum datum, int node, StructVector struct) throws Rejection {
-        return endRow(members.read(datum, node, struct), struct);
+    int readFields(Datum datum, int node, int filledBefore, StructVector struct) throws Rejection {
+        return endRow(filledBefore + members.read(datum, node, struct), struct);
     }
 
     private int endRow(int filled, StructVector struct) {

@@ -26,7 +26,7 @@ final class MessageReader {
     private final Occurrences occurrences = new Occurrences();
     private Datum datum = new Datum();
     private boolean hasKnownField;
-    private boolean isInOrder;
+    private boolean isInOrder = true;
 
     /** Above 0 while it reads a value that a later one has replaced, and that so need not have its required fields. */
     private int discarded;
@@ -50,6 +50,32 @@ final class MessageReader {
             throw in.malformed("the record has none of the fields of " + plan.descriptor.getFullName()
                     + ", so another schema wrote it");
         }
+    }
+
+    BinaryInput input() {
+        return in;
+    }
+
+    /** Adds a top-level field whose tag has just been taken from the {@link #input}. */
+    void addNext(FieldPlan field, int tag, Datum into) throws Rejection {
+        datum = into;
+        addOccurrence(field, tag, WireValues.read(in, tag, 0), in.end());
+    }
+
+    void addMissing(FieldPlan field, Datum into) throws Rejection {
+        datum = into;
+        addField(field, NONE);
+    }
+
+    /** Adds the value that was just read, or all that follow it of a repeated field, and moves past them. */
+    private void addOccurrence(FieldPlan field, int tag, long value, int end) throws Rejection {
+        int resume = in.position();
+        if (field.isRepeated()) {
+            resume = addRun(field, tag, value, resume, end);
+        } else {
+            addValue(field, value);
+        }
+        in.moveTo(resume, end);
     }
 
     /** @param more the list of further parts, which are merged into it */
@@ -99,17 +125,11 @@ final class MessageReader {
             }
             hasKnownField = true;
             chosen |= choice;
-            int resume = in.position();
             while (next < field.index()) {
                 addField(plan.fields[next++], NONE);
             }
-            if (field.isRepeated()) {
-                resume = addRun(field, tag, value, resume, end);
-            } else {
-                addValue(field, value);
-            }
+            addOccurrence(field, tag, value, end);
             next++;
-            in.moveTo(resume, end);
         }
         while (next < plan.fields.length) {
             addField(plan.fields[next++], NONE);

@@ -5,12 +5,14 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.weir.formats.Rejection;
 import dev.weir.formats.datum.Datum;
 import dev.weir.formats.datum.DatumSchema;
+import dev.weir.formats.datum.RecordLayout;
 import dev.weir.formats.datum.TypeBudget;
 import dev.weir.model.schema.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Reads records that are one Protobuf message each. */
 public final class ProtobufSchema implements DatumSchema {
@@ -24,6 +26,11 @@ public final class ProtobufSchema implements DatumSchema {
     @Override
     public void read(byte[] bytes, int from, int to, Datum datum) throws Rejection {
         reader.read(plan, bytes, from, to, datum);
+    }
+
+    @Override
+    public Optional<RecordLayout> layout() {
+        return MessageLayout.of(plan);
     }
 
     @Override

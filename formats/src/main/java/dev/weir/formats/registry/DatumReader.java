@@ -100,19 +100,25 @@ public final class DatumReader {
     /** The result is good until the next call. */
     public Datum read(ConsumerRecord<ByteBuffer, ByteBuffer> record) throws Rejection {
         ByteBuffer content = part.of(record);
-        int from = content.arrayOffset() + content.position();
-        int to = from + content.remaining();
-        if (registered != null) {
-            byte[] header = part.inHeader(record);
-            if (header == null) {
-                from += choose(record, registered, content.array(), from, to);
-            } else {
-                choose(record, registered, header, 0, header.length);
-            }
-        }
+        int from = chooseSchema(record);
         datum.clear();
-        schema().read(content.array(), from, to, datum);
+        schema().read(content.array(), from, content.arrayOffset() + content.limit(), datum);
         return datum;
+    }
+
+    /** Finds a record's {@link #schema}, and returns where in its array the values begin. */
+    public int chooseSchema(ConsumerRecord<ByteBuffer, ByteBuffer> record) throws Rejection {
+        ByteBuffer content = part.of(record);
+        int from = content.arrayOffset() + content.position();
+        if (registered == null) {
+            return from;
+        }
+        byte[] header = part.inHeader(record);
+        if (header == null) {
+            return from + choose(record, registered, content.array(), from, from + content.remaining());
+        }
+        choose(record, registered, header, 0, header.length);
+        return from;
     }
 
     /** That of the last record. */
