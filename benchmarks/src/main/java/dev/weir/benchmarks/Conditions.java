@@ -94,7 +94,7 @@ record Conditions(
                 CREATE TEMPORARY TABLE %s (%s)
                 WITH ('connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'format' = '%s',
                   'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',
-                  'properties.isolation.level' = 'read_committed', 'properties.max.poll.records' = '8000',
+                  'properties.isolation.level' = 'read_committed', 'properties.max.poll.records' = '2000',
                   'properties.receive.buffer.bytes' = '-1'%s);
                 """
                 .formatted(name, columns, topic, bench.kafka().address(), workload.format(), options);

@@ -12,8 +12,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
@@ -130,7 +132,10 @@ enum Workload {
         SplittableRandom random = new SplittableRandom(name().hashCode());
         List<String> keys = Clickstream.keys(columns());
         long bytes = 0;
-        try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Clickstream.BATCHING)) {
+        Map<String, String> settings = new HashMap<>(Clickstream.BATCHING);
+        // A new partition may turn the first batch away and take the second, and then never takes the first.
+        settings.put("max.in.flight.requests.per.connection", "1");
+        try (KafkaProducer<byte[], byte[]> producer = kafka.producer(settings)) {
             for (long i = 0; i < records; i++) {
                 List<Object> event = new ArrayList<>(clicks.event(i, records));
                 // Each user stays in one Kafka partition, as with a producer that partitions by the key.

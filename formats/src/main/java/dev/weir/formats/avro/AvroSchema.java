@@ -31,7 +31,7 @@ public final class AvroSchema implements DatumSchema {
 
     private final Schema schema;
     private final Step step;
-    private final List<RecordLayout.Field> fields = new ArrayList<>();
+    private final List<RecordLayout.Field> laidOut = new ArrayList<>();
     private final BinaryInput in = new BinaryInput("Avro");
     private @Nullable JsonNode connectSchema;
     private int connectFields;
@@ -39,7 +39,7 @@ public final class AvroSchema implements DatumSchema {
     /** @param reader gives aliases, and defaults for the fields that the writer lacks */
     public AvroSchema(Schema writer, @Nullable Schema reader) {
         this.schema = reader == null ? writer : reader;
-        this.step = StepCompiler.of(writer, reader, fields);
+        this.step = StepCompiler.of(writer, reader, laidOut);
     }
 
     @Override
@@ -53,7 +53,7 @@ public final class AvroSchema implements DatumSchema {
 
     @Override
     public Optional<RecordLayout> layout() {
-        return fields.isEmpty() ? Optional.empty() : Optional.of(new RecordLayout(in, fields));
+        return laidOut.isEmpty() ? Optional.empty() : Optional.of(new RecordLayout(in, laidOut));
     }
 
     @Override

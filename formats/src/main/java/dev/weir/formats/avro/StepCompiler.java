@@ -41,7 +41,7 @@ final class StepCompiler {
 
     private StepCompiler() {}
 
-    /** @param fields is given the writer's top-level fields, if it has any */
+    /** @param fields is given a record's top-level fields, and then those that only the reader has */
     static Step of(Schema writer, @Nullable Schema reader, List<RecordLayout.Field> fields) {
         StepCompiler compiler = new StepCompiler();
         Schema renamed = reader == null ? writer : Schema.applyAliases(writer, reader);
@@ -71,7 +71,7 @@ final class StepCompiler {
                     case DOUBLE -> RecordLayout.Wire.DOUBLE;
                     default -> null;
                 };
-        // A union of null and one other type names its choice in one byte of zigzag.
+        // A union of one type, with or without null, names its choice in one byte of zigzag.
         return new RecordLayout.Field(
                 field.name(),
                 isChoice ? field.schema().getTypes().indexOf(usual) * 2L : 0,

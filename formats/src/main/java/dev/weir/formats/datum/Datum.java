@@ -47,7 +47,7 @@ public final class Datum {
     public static final int MAX_DEPTH = 200;
 
     /** Values that take no bytes, such as nulls, can make a short record stand for any amount. A map's key is a node too. */
-    private static final int MAX_NODES = 1 << 21;
+    static final int MAX_NODES = 1 << 21;
 
     private static final int MAX_DECIMAL_BYTES = 64;
     private static final int MAX_UNKNOWN_FIELDS = 100;

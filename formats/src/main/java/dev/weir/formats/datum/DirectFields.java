@@ -19,7 +19,7 @@ public final class DirectFields {
     /** Stands for the column of a field that goes into the datum. */
     public static final int NONE = -1;
 
-    /** After so many records in a row that were not as usual, as from a newer schema, only a few more are tried. */
+    /** After so many records in a row that were not as usual, as from a newer schema, only one in many is tried. */
     private static final int PATIENCE = 16;
 
     private static final int THEN_ONE_IN = 256;
@@ -29,11 +29,14 @@ public final class DirectFields {
     private final RecordLayout.Field[] fields;
     private final int[] columns;
     private final String[] otherNames;
-    private final Datum others = new Datum();
+    private final Datum others;
     private long misses;
 
-    /** @param columns for each field: where in a batch its wire's kind of value goes unchanged, or {@link #NONE} */
-    public DirectFields(RecordLayout layout, int[] columns) {
+    /** @param columns for each field: where in a batch its wire's kind of value goes unchanged, or {@link #NONE}
+     * @param others is given each record without those fields
+     */
+    public DirectFields(RecordLayout layout, int[] columns, Datum others) {
+        this.others = others;
         this.in = layout.in();
         this.fields = layout.fields().toArray(RecordLayout.Field[]::new);
         this.columns = columns;
@@ -46,11 +49,6 @@ public final class DirectFields {
     /** How many columns it fills. */
     public int count() {
         return fields.length - otherNames.length;
-    }
-
-    /** The last record without those fields. */
-    public Datum others() {
-        return others;
     }
 
     /** If it gives false, nothing is appended. The schema's own reader then finds the values, or says what is wrong. */
@@ -85,7 +83,7 @@ public final class DirectFields {
                 }
             }
             others.close(record);
-            return in.isAtEnd();
+            return in.isAtEnd() && others.size() + count() < Datum.MAX_NODES;
         } catch (Rejection unusual) {
             return false;
         }

@@ -38,12 +38,12 @@ final class DatumDecoder extends JsonDecoder {
             lastSchema = reader.schema();
             direct = directBySchema
                     .computeIfAbsent(lastSchema, schema -> schema.layout()
-                            .map(layout -> new DirectFields(layout, directColumns(layout))))
+                            .map(layout -> new DirectFields(layout, directColumns(layout), reader.datum())))
                     .orElse(null);
         }
         ByteBuffer value = record.value();
         if (direct != null && direct.read(value.array(), from, value.arrayOffset() + value.limit(), batch)) {
-            decode(direct.others(), direct.count(), batch);
+            decode(reader.datum(), direct.count(), batch);
         } else {
             decode(reader.read(record), 0, batch);
         }

@@ -34,7 +34,7 @@ public class JsonDecoder implements ValueDecoder {
     private final StructReader root;
     private final boolean readsKeys;
 
-    /** The last record, unless that is in the scanner. */
+    /** The last record, unless that is in the scanner. It may lack fields that went straight into columns. */
     private @Nullable Datum datum;
 
     private int filled;
@@ -85,7 +85,7 @@ public class JsonDecoder implements ValueDecoder {
         return root.members().directColumns(layout);
     }
 
-    /** @param direct how many columns have been filled from fields that it lacks */
+    /** @param direct how many columns have been filled from fields that were left out of the datum */
     protected final void decode(Datum record, int direct, StructVector batch) throws Rejection {
         if (!ValueReader.isObject(record, 0)) {
             throw Rejection.ofRecord("the record's schema is not that of a record: it holds one value");

@@ -93,7 +93,7 @@ record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
         return rest == null ? filled : filled + rest.finish(struct);
     }
 
-    /** For {@link DirectFields}. What {@code $rest} holds, and a name that comes twice, need all of a record to be seen. */
+    /** For {@link DirectFields}. What {@code $rest} holds, and whether a column is named twice, as with dots it can be, need all of a record to be seen. */
     int[] directColumns(RecordLayout layout) {
         List<Integer> named = layout.fields().stream()
                 .map(field -> keys.fieldOf(field.name()))
@@ -102,7 +102,10 @@ record Members(Keys keys, Member[] members, @Nullable RestColumn rest) {
         for (int i = 0; i < columns.length; i++) {
             int member = named.get(i);
             RecordLayout.Wire wire = layout.fields().get(i).wire();
-            boolean isAlone = rest == null && member != Keys.UNKNOWN && Collections.frequency(named, member) == 1;
+            boolean isAlone = rest == null
+                    && member != Keys.UNKNOWN
+                    && Collections.frequency(named, member) == 1
+                    && !layout.fields().get(i).name().contains(".");
             columns[i] = isAlone
                             && wire != null
                             && members[member] instanceof Member.OfField field

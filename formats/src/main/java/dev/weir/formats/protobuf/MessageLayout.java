@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class MessageLayout {
     private MessageLayout() {}
 
-    /** Empty where one field's meaning depends on others, as in a {@code oneof} or a well-known type. */
+    /** Empty where one field's meaning depends on others, as in a {@code oneof}, a well-known type or a map's entry. */
     static Optional<RecordLayout> of(MessagePlan plan) {
-        if (plan.wellKnown != null || Stream.of(plan.fields).anyMatch(field -> field.oneOf() >= 0)) {
+        if (plan.wellKnown != null || plan.isMapEntry || Stream.of(plan.fields).anyMatch(field -> field.oneOf() >= 0)) {
             return Optional.empty();
         }
         MessageReader reader = new MessageReader();

@@ -121,6 +121,11 @@ public final class DatumReader {
         return from;
     }
 
+    /** What {@link #read} fills. */
+    public Datum datum() {
+        return datum;
+    }
+
     /** That of the last record. */
     public DatumSchema schema() {
         return requireNonNull(schema);

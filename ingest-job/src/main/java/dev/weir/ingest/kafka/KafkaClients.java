@@ -30,7 +30,7 @@ public final class KafkaClients {
             Map.of("request.timeout.ms", "10000", "default.api.timeout.ms", "15000");
 
     private static final Map<String, String> CONSUMER_TUNING = Map.of(
-            "max.poll.records", "8000",
+            "max.poll.records", "2000",
             "receive.buffer.bytes", "-1"); // leaves it to the kernel, which grows it as needed
 
     private KafkaClients() {}
