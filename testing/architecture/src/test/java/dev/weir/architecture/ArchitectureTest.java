@@ -84,6 +84,7 @@ class ArchitectureTest {
                         "dev.weir.ingest.flink..",
                         "dev.weir.ingest.expression..",
                         "dev.weir.compaction.flink..",
+                        "dev.weir.cli.flink..",
                         "dev.weir.sql..",
                         "dev.weir.image..")
                 .should()

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.cli.flink;
 
 import java.util.ServiceLoader;
 import org.apache.flink.configuration.Configuration;
