@@ -4,14 +4,13 @@ import dev.weir.testbed.Checkout;
 import dev.weir.testbed.Spark;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** An Iceberg table in the REST catalog. Each run registers its metadata as another table, whose new files go elsewhere. */
 record IcebergCompactors(Bench bench, String metadata, int files) implements Compactors {
-    /** Iceberg's writer looks at a file's size each 1,000 rows, and finds this many bytes for each in its buffers. */
-    private static final int BUFFERED_BYTES_PER_ROW = 100;
+    /** Iceberg's writer looks at a file's size each 1,000 rows, and finds about this many bytes for each in its buffers. */
+    private static final int BUFFERED_BYTES_PER_ROW = 200;
 
     /** Has Spark write the view {@code events}. */
     static IcebergCompactors of(Bench bench, int rowsPerFile) throws IOException {
@@ -51,12 +50,10 @@ record IcebergCompactors(Bench bench, String metadata, int files) implements Com
                 data);
     }
 
-    /** Hadoop's raw file system spares it a checksum file for each local file. */
     @Override
     public Cost spark(String table, List<String> javaOptions) throws IOException {
         Path data = register(table);
-        Map<String, String> settings = new HashMap<>(bench.icebergSettings());
-        settings.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+
         Path directory = data.resolveSibling("run");
         return Cost.of(
                 directory,
@@ -64,7 +61,7 @@ record IcebergCompactors(Bench bench, String metadata, int files) implements Com
                         javaOptions,
                         directory,
                         bench.metastore(),
-                        settings,
+                        bench.icebergSettings(),
                         "RewriteDataFiles",
                         List.of("default." + table)),
                 Map.of(),
@@ -78,12 +75,12 @@ record IcebergCompactors(Bench bench, String metadata, int files) implements Com
 
     /** Returns the directory of the table's new data files. */
     private Path register(String table) throws IOException {
-        Path data = bench.directory().resolve("iceberg_" + table).resolve("data");
+        Path location = bench.directory().resolve("iceberg_" + table);
         bench.reader().sql("CALL iceberg.system.register_table('default.%s', '%s')".formatted(table, metadata));
+        bench.reader().sql("ALTER TABLE %s SET LOCATION '%s'".formatted(nameInSpark(table), location));
         bench.reader()
-                .sql(
-                        "ALTER TABLE %s SET TBLPROPERTIES ('write.data.path' = '%s', 'write.target-file-size-bytes' = '%d')"
-                                .formatted(nameInSpark(table), data, TARGET_BYTES));
-        return data;
+                .sql("ALTER TABLE %s SET TBLPROPERTIES ('write.target-file-size-bytes' = '%d')"
+                        .formatted(nameInSpark(table), TARGET_BYTES));
+        return location.resolve("data");
     }
 }
