@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,6 +39,8 @@ final class SparkWatch {
     private final Life.Format format;
     private CompletableFuture<Set<List<Long>>> answers;
     private volatile boolean isPolling;
+    /** Counts each drop of a partition as it begins and as it ends, so it is odd during one. */
+    private final AtomicInteger dropEdges = new AtomicInteger();
 
     /** Moves a world that has no table yet to the real metastore, and holds its clock while a query runs. */
     SparkWatch(World world, Life.Format format) throws IOException {
@@ -47,7 +50,7 @@ final class SparkWatch {
         String database = "web" + DATABASES.incrementAndGet();
         if (format == Life.Format.HIVE) {
             metastore.ensureDatabase(database);
-            world.use(droppingBetweenQueries(), database);
+            world.use(notingDrops(), database);
         }
         world.holdTimeFor(QUERY);
     }
@@ -57,13 +60,13 @@ final class SparkWatch {
         answers = CompletableFuture.supplyAsync(() -> {
             Set<List<Long>> seen = new HashSet<>();
             do {
-                seen.add(ids());
+                poll().ifPresent(seen::add);
             } while (isPolling);
             return seen;
         });
     }
 
-    /** Every answer that Spark gave. A query that failed fails this. */
+    /** Every answer that Spark gave. A query that failed fails this, unless a partition was dropped during it. */
     Set<List<Long>> stopPolling() {
         isPolling = false;
         return answers.join();
@@ -88,20 +91,33 @@ final class SparkWatch {
         }
     }
 
-    /** The metastore lists partitions in several steps. Whoever drops one meanwhile, it may list half of it, and the query fails. */
-    private static Metastore droppingBetweenQueries() {
+    private Metastore notingDrops() {
         return (Metastore) Proxy.newProxyInstance(
                 Metastore.class.getClassLoader(), new Class<?>[] {Metastore.class}, (proxy, method, arguments) -> {
-                    Lock lock = method.getName().equals("dropPartition") ? QUERY : new ReentrantLock();
-                    lock.lock();
+                    int edge = method.getName().equals("dropPartition") ? 1 : 0;
+                    dropEdges.addAndGet(edge);
                     try {
                         return method.invoke(metastore, arguments);
                     } catch (InvocationTargetException thrown) {
                         throw thrown.getCause();
                     } finally {
-                        lock.unlock();
+                        dropEdges.addAndGet(edge);
                     }
                 });
+    }
+
+    /** The metastore lists partitions in several steps. If one is dropped meanwhile, it may list half of it, and the query fails. */
+    private Optional<List<Long>> poll() {
+        int before = dropEdges.get();
+        try {
+            return Optional.of(ids());
+        } catch (IllegalStateException failure) {
+            if (before % 2 == 0 && before == dropEdges.get()) {
+                throw failure;
+            }
+            System.out.println("A query failed during a drop: " + failure.getMessage());
+            return Optional.empty();
+        }
     }
 
     private static synchronized void startServers() throws IOException {
