@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.testbed.Child;
 import dev.weir.testbed.TableFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +17,8 @@ import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -66,6 +70,30 @@ class CompactionIT {
         job.awaitThat("every row", () -> events.committedRecords() == sent);
         job.stop().succeeded();
         assertThat(scenario.ids("events")).isEqualTo(ids(0, sent));
+    }
+
+    @Test
+    @Tag("long")
+    @EnabledOnOs(OS.LINUX)
+    void theNextRunWaitsForTheLeaseOfAPausedCompactorButNotOfAKilledOne() throws IOException {
+        scenario.hourlyTables(2, "defaults: {compaction: {min-files: 2, min-age: 0s, grace: 0s}}", "events");
+        for (int id = 0; id < 2 * HOURS; id++) {
+            scenario.send("events", id % 2, Scenario.row(id, "%02d:00".formatted(id / 2)));
+        }
+        scenario.ingest();
+
+        try (Child first = scenario.start("compact")) {
+            Path plans = events.root().resolve("_weir/compactions/plans");
+            // The first plan is whole once a second has its directory.
+            first.awaitThat(
+                    "two plans", () -> Files.exists(plans) && plans.toFile().list().length > 1);
+            first.signal("STOP");
+            assertThat(scenario.run("compact").out()).contains("its lease lasts until");
+        }
+
+        assertThat(scenario.run("compact").succeeded().out()).doesNotContain("lease");
+        assertThat(events.data()).hasSize(HOURS);
+        assertThat(scenario.ids("events")).isEqualTo(ids(0, 2 * HOURS));
     }
 
     @ParameterizedTest
